@@ -33,7 +33,13 @@ from svmdesk.model.evaluation.folds import (
     split_with_copies,
 )
 from svmdesk.model.evaluation.held_out import HeldOut
-from svmdesk.model.evaluation.importance import by_shuffling, by_weight, by_word, columns_to_shuffle
+from svmdesk.model.evaluation.importance import (
+    by_lowering,
+    by_shuffling,
+    by_weight,
+    by_word,
+    columns_to_shuffle,
+)
 from svmdesk.model.evaluation.metrics.registry import metric_of
 from svmdesk.model.evaluation.prediction_interval import half_width
 from svmdesk.model.learning.training import train
@@ -144,10 +150,10 @@ def check_test_table(analysis: Analysis, table: Table) -> None:
 
 def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evaluation:
     """Add the columns' importance and what the usual folds give, which may take more fits."""
-    if not evaluation.HAS_IMPORTANCE:
-        return evaluation
     analysis, samples = evaluation.analysis, evaluation.samples
     whole = analysis.required_model()
+    if not analysis.dataset.task.NEEDS_LABEL:  # there is then no score that shuffling could lower
+        return replace(evaluation, importance=by_lowering(whole, progress))
     lacks_folds = evaluation.lacks_usual_folds and can_split(analysis.dataset)
     if lacks_folds or (whole.kernel is not None and not samples):
         held_out, usual_samples = _by_usual_folds(analysis, subtask(progress, 0.0, 0.5))

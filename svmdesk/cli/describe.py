@@ -14,10 +14,10 @@ from svmdesk.cli.remedies import notes_with_options, with_option
 from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.plan.gaps import gaps_in
-from svmdesk.data.plan.plan import Plan
 from svmdesk.data.table import Table
-from svmdesk.data.wording import counted, first_few, quoted
+from svmdesk.data.wording import counted
 from svmdesk.phrasing.table_notes import column_notes, reading_notes
+from svmdesk.phrasing.target import target_sentence
 
 Row = tuple[str, str, str, str, str]
 
@@ -26,7 +26,6 @@ _WIDEST_NAME = 32
 _NARROWEST_REASON = 30
 _WIDTH_OFF_A_TERMINAL = 120
 _LONGEST_LISTED_RUN = 40  # of columns in a row that differ only in their names
-_CLASSES_NAMED = 8
 
 
 def run_describe(arguments: Namespace) -> int:
@@ -67,7 +66,7 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
     yield ""
     gaps = "Gaps are filled." if plan.fill else "Rows with gaps are skipped."
     for heading, text in (
-        ("Predicts", _target(plan, table)),
+        ("Predicts", target_sentence(plan, table)),
         ("From", f"{counted(len(plan.features), 'column')}. {gaps}"),
         ("Folds", plan.validation_reason.sentence),
     ):
@@ -79,25 +78,6 @@ def _as_text(document: Document, table: Table) -> Iterator[str]:
         yield ""
         for note in notes:
             yield from _hanging("Note: ", note, width)
-
-
-def _target(plan: Plan, table: Table) -> str:
-    name = "" if plan.label is None else table.columns[plan.label].name
-    if plan.task_type.NEEDS_LABEL:
-        return f"{name}: {_classes(plan) if plan.classes else 'a number'}."
-    known = (
-        f" Known outliers, never trained on, are in {name}: {_classes(plan)}."
-        if plan.classes
-        else ""
-    )
-    return f"Which rows are unusual.{known}"
-
-
-def _classes(plan: Plan) -> str:
-    names = [quoted(name) for name in plan.classes]
-    if plan.has_several_classes:
-        return f"{len(names)} classes, {first_few(names, _CLASSES_NAMED)}"
-    return f"{names[0]} (+1) against {names[1] if names[1:] else 'the rest'} (−1)"
 
 
 def _column_lines(document: Document, table: Table, width: int) -> Iterator[str]:

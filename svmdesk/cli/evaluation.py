@@ -108,9 +108,6 @@ def export_report(arguments: Namespace, document: Document) -> int:
     analysis, test = solve_or_raise(document), load_test_table(arguments)
     if analysis.overlap is not None:
         return report_overlap(analysis, analysis.overlap, arguments)
-    with progress_bar("Evaluating") as progress:
-        evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.5))
-        evaluation = explained(evaluation, subtask(progress, 0.5, 0.5))
     words = ["svmdesk", "evaluate", arguments.file.name, *_fit_options(document, arguments)]
     words += command.validation_arguments(document, test.name if test else None)
     if is_project(arguments.file):
@@ -118,7 +115,10 @@ def export_report(arguments: Namespace, document: Document) -> int:
         if arguments.folds is not None and document.plan.validation.folds == DEFAULT_FOLDS:
             words += ["--folds", str(DEFAULT_FOLDS)]  # to override the project's
     start_without_window()
-    report = report_of(evaluation, [command.command_line(words)])
+    with progress_bar("Evaluating") as progress:
+        evaluation = evaluate(analysis, test, subtask(progress, 0.0, 0.4))
+        evaluation = explained(evaluation, subtask(progress, 0.4, 0.4))
+        report = report_of(evaluation, [command.command_line(words)], subtask(progress, 0.8, 0.2))
     if remark := write_report(arguments.output, report):
         print(remark, file=sys.stderr)
     return 0

@@ -159,7 +159,7 @@ def test_a_boundary_that_hugs_the_rows_is_warned_of(run, write):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (("--kernel", "rbf"), ("R² on new rows", "The worst rows", "Residuals", "What matters")),
+        (("--kernel", "rbf"), ("it misses “price”", "The worst rows", "Residuals", "What matters")),
         (OUTLIERS, ("Unusual rows in t.csv", "The most unusual rows", 'alt="Scores"')),
     ],
 )

@@ -46,11 +46,14 @@ def test_the_html_stands_alone_keeps_text_as_text_and_its_command_gives_its_scor
         assert words in text
     charts = [source.removeprefix("data:image/svg+xml;base64,") for source in page.sources]
     words = [" ".join(ElementTree.fromstring(b64decode(chart)).itertext()) for chart in charts]
-    assert len(words) == 6 and "<script>" in words[1] and "AUC" in " ".join(words)
+    assert "<script>" in " ".join(words) and "AUC" in " ".join(words)
+    assert sum("Effect of" in each for each in words) == 4
+    assert re.search(r"\nName\nunused\n.*\n.+\n", text) and text.count("baseline ") == 2
     monkeypatch.chdir(tmp_path)
     (command,) = (line for line in page.texts if line.startswith("svmdesk evaluate"))
-    accuracy = run(*shlex.split(command)[1:], "--json").json["accuracy"]
-    assert f"Accuracy on new rows {accuracy:.1%}" in text
+    answer = run(*shlex.split(command)[1:], "--json").json
+    assert f"{answer['summary']}\n\n\nAccuracy {answer['accuracy']:.1%}" in text
+    assert run(*shlex.split(command)[1:]).out.startswith(answer["summary"])
 
 
 @pytest.mark.parametrize("classes", [2, 30])
@@ -68,7 +71,10 @@ def test_the_pdf_has_at_most_two_pages_whatever_the_table(
         [program("pdftotext"), report, "-"], capture_output=True, text=True
     ).stdout
     assert text.count("\f") <= 2
-    assert re.search(r"Warning\..*better than guessing", text) and "svmdesk evaluate t.csv" in text
+    assert (
+        re.search(r"On new rows [^.]*better\sthan\sguessing", text)
+        and "svmdesk evaluate t.csv" in text
+    )
 
 
 def test_the_report_says_what_a_threshold_saves(qapp, run, write, tmp_path):
@@ -92,6 +98,6 @@ def test_the_report_counts_edited_points_beside_the_score(qapp, run, tmp_path):
     save_project(project := tmp_path / "p.svmdesk", Project(document))
     assert run("export", project, "--as", "report", "-o", tmp_path / "r.html").status == 0
     texts = [text.strip() for text in Page(tmp_path / "r.html").texts if text.strip()]
-    score = next(index for index, text in enumerate(texts) if text.startswith("Accuracy on"))
+    score = next(index for index, text in enumerate(texts) if text.startswith("Accuracy "))
     counts = "2 points moved, 1 point relabelled, 3 points deleted and 1 point added."
     assert texts[score + 2].endswith(counts)

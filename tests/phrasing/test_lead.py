@@ -79,8 +79,7 @@ def lead_of(label, classes, counts, **settings):
             "species",
             ["cat", "dog", "eel"],
             [[20, 0, 0], [6, 14, 0], [0, 0, 20]],
-            "it picks the right one of 3 classes 90% of the time; "
-            "at its weakest it finds 70% of the “dog” cases.",
+            "it is right 90% of the time among 3 classes, but finds only 70% of the “dog” cases.",
         ),
     ],
 )
@@ -98,7 +97,7 @@ def test_the_sentence_of_a_regression_compares_it_with_guessing_and_names_the_ro
     off = replace(evaluation.held_out, predicted=evaluation.actual + 1234)
     lead = phrasing_of(replace(evaluation, held_out=off)).lead
     assert lead.sentence == (
-        "On new customers its prediction of “price” is off by 1,230 on average; "
-        "always guessing the mean is off by 10,000."
+        "On new customers it misses “price” by 1,230 on average; "
+        "guessing the mean misses by 10,000."
     )
     assert lead.headline.startswith("R² 0.989 (") and not lead.is_doubtful

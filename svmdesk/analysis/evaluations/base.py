@@ -3,26 +3,24 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.prediction import Prediction
-from svmdesk.model.arrays import Mask, Matrix
+from svmdesk.model.arrays import Floats, Mask, Matrix
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.folds import Split
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.leaks import Leak
-from svmdesk.model.tasks.task import Task
+from svmdesk.model.tasks.task import Decisions, Task
 from svmdesk.model.tuning.standings import Standings
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation(ABC):
     """A model's results under cross-validation (`split`), or on a test table (`test`)."""
-
-    HAS_IMPORTANCE: ClassVar[bool] = True
 
     analysis: Analysis
     held_out: HeldOut
@@ -41,6 +39,10 @@ class Evaluation(ABC):
 
         Raises InputError if there is none.
         """
+
+    @abstractmethod
+    def outputs(self, decisions: Decisions) -> Floats:
+        """What partial dependence averages, as a rows × outputs matrix."""
 
     def completed(self) -> Self:
         """Add what is too slow to work out again whenever the evaluation follows a change."""
@@ -65,7 +67,7 @@ class Evaluation(ABC):
 
     @property
     def is_explained(self) -> bool:
-        return self.importance is not None or not self.HAS_IMPORTANCE
+        return self.importance is not None
 
     @property
     def lacks_usual_folds(self) -> bool:

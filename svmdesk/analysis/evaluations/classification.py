@@ -4,18 +4,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.prediction import MAX_NAMED, Prediction
 from svmdesk.data.wording import first_few, quoted
-from svmdesk.model.arrays import Mask
+from svmdesk.model.arrays import Floats, Mask
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import Calibration, calibrate
 from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.tasks.classification import Classification
-from svmdesk.model.tasks.task import Task
+from svmdesk.model.tasks.task import Decisions, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,20 @@ class ClassEvaluation(Evaluation):
                 f"“{training.label}”, so there is nothing to evaluate. It can still be predicted."
             )
         return Classification(training.label, test.classes, truth[known]), known
+
+    def outputs(self, decisions: Decisions) -> Floats:
+        """Of two classes, the probability of +1 or else the score. Of more, which is predicted."""
+        count = len(self.analysis.dataset.classification.classes)
+        if count > 2:
+            return np.eye(count)[decisions.predicted]
+        if self.calibration is None or not self.has_probabilities:
+            return decisions.scores[:, None]
+        return self.calibration.probabilities(decisions.scores)[:, None]
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether there are two classes, and their probabilities depend on the score."""
+        return self.calibration is not None and self.calibration.slope > 0
 
     def completed(self) -> Self:
         return replace(self, ranking=Ranking.of(self.held_out))

@@ -12,7 +12,7 @@ from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.rows import Rows
 from svmdesk.model.tasks.outliers import UNKNOWN, Outliers, ranking_keys
-from svmdesk.model.tasks.task import Task
+from svmdesk.model.tasks.task import Decisions, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,6 @@ class RankedRows:
 class OutlierEvaluation(Evaluation):
     """Its score is the share of the evaluated rows that is flagged."""
 
-    HAS_IMPORTANCE = False
-
     @staticmethod
     def test_task(training: Task, test: Prediction) -> tuple[Task, Mask]:
         """Every scored row counts, with or without a label."""
@@ -43,6 +41,9 @@ class OutlierEvaluation(Evaluation):
         if test.truth is not None and not test.unknown_labels:
             task = Outliers(training.label, test.truth, training.classes)
         return task, np.ones(count, np.bool_)
+
+    def outputs(self, decisions: Decisions) -> Floats:
+        return decisions.predicted[:, None].astype(np.float64)
 
     @property
     def task(self) -> Outliers:

@@ -20,7 +20,7 @@ from svmdesk.model.evaluation.metrics.r_squared import (
 )
 from svmdesk.model.evaluation.prediction_interval import half_width
 from svmdesk.model.tasks.regression import Regression
-from svmdesk.model.tasks.task import Task
+from svmdesk.model.tasks.task import Decisions, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,9 @@ class RegressionEvaluation(Evaluation):
                 f"“{training.label}”, so there is nothing to evaluate. It can still be predicted."
             )
         return Regression(training.label, test.truth[known]), known
+
+    def outputs(self, decisions: Decisions) -> Floats:
+        return decisions.predicted[:, None]
 
     @property
     def actual(self) -> Floats:

@@ -11,6 +11,8 @@ from svmdesk.drawing.shapes.style import Style
 from svmdesk.model.learning.confusion import Confusion
 
 _FAINTEST = 0.12  # the least shading of a cell with any rows, so that a single error shows
+_MOST_ROOMY = 5  # with more classes, the cells are packed
+_WIDEST_NAME = 9  # in font sizes
 
 
 def confusion_chart(
@@ -48,9 +50,23 @@ def confusion_chart(
     return draw
 
 
+def confusion_size(
+    confusion: Confusion, classes: Sequence[str], style: Style
+) -> tuple[float, float]:
+    """The width and height that its numbers and names need. It can be drawn smaller too."""
+    font, count = style.font, len(classes)
+    name = min(max(style.measure(each, font) for each in classes), _WIDEST_NAME * font)
+    figure = style.measure(f"{confusion.counts.max():,}", font + 1)
+    width, height = figure + 0.6 * font, 1.4 * font
+    if count <= _MOST_ROOMY:
+        width, height = max(figure + 2 * font, name + 0.8 * font, 4 * font), 2.5 * font
+    left = name + (2 * font if count > _MOST_ROOMY else 0)  # the names may then be numbered
+    return max(count * width + 4.2 * font + left, 2.5 * left), count * height + 5.6 * font
+
+
 def _fit_across(classes: Sequence[str], box: Box, style: Style) -> bool:
     widest = max(style.measure(name, style.font) for name in classes)
     return (
         widest <= style.measure("50", style.font)
-        or (widest + 4) * (len(classes) + 1) < box.width - 60
+        or (widest + 4) * (len(classes) + 1) < box.width - 4 * style.font
     )

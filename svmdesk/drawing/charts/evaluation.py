@@ -66,4 +66,5 @@ def what_matters(evaluation: Evaluation) -> Chart | None:
         return None
     meaning = phrasing_of(evaluation).importance_title(importance)
     is_share = importance.kind == "shuffling" and evaluation.analysis.has_classes
+    is_share |= importance.kind == "lowering"
     return importance_chart(importance, meaning, is_share=is_share)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from svmdesk.drawing.charts.date_ticks import date_ticks
 from svmdesk.drawing.shapes.legend import LegendEntry, legend, shortened
 from svmdesk.drawing.shapes.primitives import (
     Box,
@@ -23,9 +24,11 @@ from svmdesk.drawing.shapes.viewport import Viewport, ticks
 from svmdesk.phrasing.notation import number
 
 Tick = tuple[float, str]
+Scale = Literal["plain", "percent", "powers", "dates"]  # powers are exponents, and dates are days
+
+DASHES = (), (4, 2), (1, 2), (6, 2, 1, 2)  # so that curves differ without colour too
 
 _LEAST_SIDE = 10  # pixels
-_NAME_SHARE = 0.4  # the most of the width that category names on the y axis may take
 
 
 class Drawn(NamedTuple):
@@ -45,20 +48,26 @@ class Axis:
     title: str
     low: float
     high: float  # with names it may be less than `low`, so that they run downward
-    scale: Literal["plain", "percent", "powers"] = "plain"  # with powers, values are exponents
+    scale: Scale = "plain"
     names: Sequence[Tick] | None = None  # category ticks, instead of numbers and grid lines
+    lowest_tick: float = -math.inf
+    least_step: float = 0.0  # between ticks
+    name_share: float = 0.4  # the most of the width that the names of a vertical axis may take
 
     def ticks(self, length: float, spacing: float) -> list[Tick]:
         """Ticks that are at least `spacing` pixels apart."""
         least = spacing * abs(self.high - self.low) / length
         if self.names is not None:
             return list(self.names[:: max(1, math.ceil(least))])
+        least = max(least, self.least_step)
+        if self.scale == "dates":
+            return date_ticks(self.low, self.high, least)
         power = math.floor(math.log10(least))
         step = next(s for digit in (1, 2, 5, 10) if (s := float(f"{digit}e{power}")) >= least)
         if self.scale == "powers":
             exponents = ticks(self.low, self.high, math.ceil(least))
             return [(exponent, power_of_ten(exponent)) for exponent, _ in exponents]
-        found = ticks(self.low, self.high, step)
+        found = ticks(max(self.low, self.lowest_tick), self.high, step)
         if self.scale == "percent":
             return [(share, f"{number(100 * share)}%") for share, _ in found]
         return found
@@ -83,7 +92,7 @@ def frame(
         top += entries.height
     height = max(_LEAST_SIDE, box.bottom - top - line * (2.3 if across.title else 1.3))
     upward = [
-        (value, shortened(text, _NAME_SHARE * box.width, style))
+        (value, shortened(text, up.name_share * box.width, style))
         for value, text in up.ticks(height, 2.2 * font if up.names is None else 0.95 * font)
     ]
     widest = max((style.measure(text, font) for _, text in upward), default=0)

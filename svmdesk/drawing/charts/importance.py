@@ -28,7 +28,7 @@ def importance_chart(importance: Importance, meaning: str, *, is_share: bool = F
         )
         height = min(box.height, (_WORDS + _TALLEST_ROW * len(values)) * style.font)
         box = Box(box.left, box.top, box.width, height)
-        up = Axis("", len(values) - 0.4, -0.6, names=list(enumerate(names)))
+        up = Axis("", len(values) - 0.4, -0.6, names=list(enumerate(names)), name_share=0.55)
         title = "What matters" + (f": the {room} strongest of {total:,}" if total > room else "")
         title = "What matters: the strongest words" if importance.kind == "words" else title
         drawn, palette = frame(box, style, title, across, up), style.palette

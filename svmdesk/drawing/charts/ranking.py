@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.data.wording import quoted
-from svmdesk.drawing.charts.frame import Axis, Chart, Drawn, frame
+from svmdesk.drawing.charts.frame import DASHES, Axis, Chart, Drawn, frame
 from svmdesk.drawing.shapes.legend import LegendEntry
 from svmdesk.drawing.shapes.looks import Look
 from svmdesk.drawing.shapes.primitives import Box, Curve, Markers, Shape, Symbol
@@ -17,7 +17,6 @@ from svmdesk.model.learning.confusion import Confusion
 
 _MOST_CORNERS = 1000
 _MOST_NAMED_CURVES = 8
-_DASHES = (), (4, 2), (1, 2), (6, 2, 1, 2)  # so that curves differ without colour too
 
 
 def roc_points(ranking: Ranking) -> Floats:
@@ -50,7 +49,7 @@ def roc_curves_chart(rankings: Mapping[str, Ranking], looks: Mapping[str, Look])
     def draw(box: Box, style: Style) -> Drawn:
         style = replace(style, looks=tuple(looks[name] for name in named))
         pens = {
-            name: style.pen(style.class_colour(index), 2, *_DASHES[index % len(_DASHES)])
+            name: style.pen(style.class_colour(index), 2, *DASHES[index % len(DASHES)])
             for index, name in enumerate(named)
         }
         key = [

@@ -11,13 +11,13 @@ from svmdesk.export.report.parts import WIDTH, ChartRow, FactList, Paragraph, Re
 from svmdesk.formats.marks import HTML_GENERATOR
 
 STYLE = f"""
-h1 {{ font-size: 20px; margin: 0 }}
-h2 {{ font-size: 14px; margin: 0; color: {LIGHT.positive} }}
+.title, .heading {{ font-size: 15px; font-weight: bold; color: {LIGHT.positive} }}
 p {{ margin: 0 }}
 th {{ font-weight: normal; color: {LIGHT.faint}; text-align: left }}
 th, td {{ padding: 1px 16px 1px 0; vertical-align: top }}
 .figure {{ text-align: right }}
-.verdict {{ font-size: 15px; font-weight: bold }}
+.lead {{ font-size: 21px; font-weight: bold }}
+.score {{ font-size: 14px }}
 .warning {{ color: {LIGHT.alarm} }}
 .faint {{ color: {LIGHT.faint} }}
 .code {{ font-family: Consolas, Menlo, "DejaVu Sans Mono", monospace; font-size: 11px;
@@ -27,9 +27,10 @@ _SCREEN_STYLE = f"""
 body {{ font: 13px/1.4 system-ui, sans-serif; color: {LIGHT.ink}; background: white;
   max-width: {WIDTH}px; margin: 32px auto; padding: 0 16px; overflow-wrap: break-word }}
 body > * + * {{ margin-top: 6px }}
-body > h2, body > .verdict {{ margin-top: 18px }}
+body > .heading {{ margin-top: 24px; padding-top: 10px; border-top: 1px solid {LIGHT.grid} }}
+.lead {{ line-height: 1.25 }}
 table {{ border-collapse: collapse }}
-img {{ max-width: 100% }}
+img {{ max-width: 100%; vertical-align: top }}
 """
 
 
@@ -55,10 +56,9 @@ def report_html(report: Report, measure: Measure, as_svg: Callable[[Page], bytes
 
 def part_html(part: Paragraph | FactList | TableBlock) -> str:
     match part:
-        case Paragraph(text, "title"):
-            return f"<h1>{escape(text)}</h1>"
-        case Paragraph(text, "heading"):
-            return f"<h2>{escape(text)}</h2>"
+        case Paragraph(text, "title" | "heading" as kind):  # Qt ignores the size of an h1 or h2
+            level = 1 if kind == "title" else 2
+            return f'<p class="{kind}" role="heading" aria-level="{level}">{escape(text)}</p>'
         case Paragraph(text, "warning"):
             return f'<p class="warning"><b>Warning.</b> {escape(text)}</p>'
         case Paragraph(text, kind):
@@ -68,15 +68,19 @@ def part_html(part: Paragraph | FactList | TableBlock) -> str:
                 f'<tr><th width="90">{escape(name)}</th><td>{escape(text)}</td></tr>'
                 for name, text in entries
             ]
-        case TableBlock(header, records, numeric):
-            rows = [_row(header, "th", numeric), *(_row(cells, "td", numeric) for cells in records)]
+        case TableBlock(header, records, numeric, widths):
+            rows = [_row(header, "th", numeric, widths)]
+            rows += [_row(cells, "td", numeric) for cells in records]
+            if widths:
+                return f'<table cellspacing="0" width="100%">{"".join(rows)}</table>'
     return f'<table cellspacing="0">{"".join(rows)}</table>'
 
 
-def _row(cells: Sequence[str], tag: str, numeric: range) -> str:
+def _row(cells: Sequence[str], tag: str, numeric: range, widths: Sequence[int] = ()) -> str:
     kinds = ("figure" if index in numeric else "words" for index in range(len(cells)))
+    sizes = [f' width="{width}%"' for width in widths] or [""] * len(cells)
     marked = (
-        f'<{tag} class="{kind}">{escape(cell)}</{tag}>'
-        for kind, cell in zip(kinds, cells, strict=True)
+        f'<{tag} class="{kind}"{size}>{escape(cell)}</{tag}>'
+        for kind, size, cell in zip(kinds, sizes, cells, strict=True)
     )
     return f"<tr>{''.join(marked)}</tr>"

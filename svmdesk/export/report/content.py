@@ -1,4 +1,4 @@
-"""The content of a report: the held-out score first, then the data, the model and the details."""
+"""The content of a report: one sentence first, then the details, the plan and the model."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,14 @@ import numpy as np
 
 import svmdesk
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.analysis.curves import top_dependences
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.document import Document
 from svmdesk.data.edits import changed_rows
 from svmdesk.data.view_state import ViewState
-from svmdesk.data.wording import counted, listed
+from svmdesk.data.wording import counted, first_few, listed
+from svmdesk.drawing.charts.dependence import dependence_charts
+from svmdesk.drawing.charts.evaluation import what_matters
 from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.page import Page, page_of
 from svmdesk.drawing.picture.plane import PlaneKind
@@ -20,11 +23,14 @@ from svmdesk.drawing.shapes.primitives import Box
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.export.report.details import held_out_details
 from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
+from svmdesk.export.report.plan import column_roles
+from svmdesk.phrasing.evaluations.dependence import CAUTION, METHOD, dependence_sentence
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.remarks import certificate_sentence
 from svmdesk.phrasing.table_notes import table_notes
+from svmdesk.phrasing.target import target_sentence
 from svmdesk.phrasing.telling_words import WORDS_HEADING, word_rows
 from svmdesk.phrasing.tuning import (
     choice_sentence,
@@ -32,10 +38,16 @@ from svmdesk.phrasing.tuning import (
     comparison_rows,
     outdated_choice_sentence,
 )
+from svmdesk.runtime.progress import Progress, no_progress
 
 _MAX_NAMES = 26
 _MAX_NOTES = 8
-_PICTURE_HEIGHT = 340  # pixels
+_CURVES, _MOST_BARS = 4, 8
+_ADVICE = {  # a page has no buttons
+    "balanced": "Balancing the classes usually mends that.",
+    "search": "Find best model may mend that.",
+}
+_PICTURE_HEIGHT = 300  # pixels
 _MAX_NOTE_LENGTH = 420  # characters
 _SELECTION_BIAS_NOTE = (
     "This report's score is corrected for the choice of the model. “svmdesk evaluate” gives that "
@@ -43,22 +55,24 @@ _SELECTION_BIAS_NOTE = (
 )
 
 
-def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
-    """`evaluation` must include the columns' importance. `commands` are lines that reproduce it."""
+def report_of(
+    evaluation: Evaluation, commands: Sequence[str], progress: Progress = no_progress
+) -> Report:
+    """`evaluation` must be explained. `commands` are lines that reproduce it. Thread-safe."""
     title = phrasing_of(evaluation).title
     byline = (
         f"A support vector machine, by svmdesk {svmdesk.__version__}, {date.today().isoformat()}"
     )
     parts = [
         Paragraph(title, "title"),
-        Paragraph(byline, "faint"),
         *_score_section(evaluation),
-        *_data_section(evaluation),
-        *_model_section(evaluation),
-        *_picture(evaluation.analysis),
         Paragraph("On rows that it had not seen", "heading"),
         *held_out_details(evaluation),
+        *_columns_section(evaluation, progress),
         *_words_section(evaluation),
+        *_plan_section(evaluation),
+        *_model_section(evaluation),
+        *_picture(evaluation.analysis),
         Paragraph("To reproduce this", "heading"),
         *(Paragraph(command, "code") for command in commands),
     ]
@@ -66,19 +80,41 @@ def report_of(evaluation: Evaluation, commands: Sequence[str]) -> Report:
         parts.append(Paragraph("No command gives this model, as it was not saved as a project."))
     elif evaluation.search is not None:
         parts.append(Paragraph(_SELECTION_BIAS_NOTE, "faint"))
-    return Report(title, parts)
+    return Report(title, [*parts, Paragraph(byline, "faint")])
 
 
 def _score_section(evaluation: Evaluation) -> Iterator[Block]:
     wording = phrasing_of(evaluation)
-    yield Paragraph(f"{wording.headline}.", "verdict")
+    yield Paragraph(wording.lead.sentence, "lead")
+    yield Paragraph(wording.lead.headline, "score")
     if edits := _edit_counts(evaluation.analysis.document):
         yield Paragraph(f"This score comes from edited data: {listed(edits)}.", "warning")
-    yield Paragraph(f"{wording.method} {wording.BASELINE}".rstrip())
-    if guessing := wording.verdict:
-        yield Paragraph(guessing, "warning")
-    for note in wording.notes[:_MAX_NOTES]:
-        yield Paragraph(_truncated(note.text), "warning" if note.urgent else "plain")
+    notes = sorted(wording.notes, key=lambda note: not note.urgent)[:_MAX_NOTES]
+    for note in notes:
+        advice = _ADVICE.get(note.remedy.setting, "") if note.remedy else ""
+        text = f"{_truncated(note.text)} {advice}".rstrip()
+        yield Paragraph(text, "warning" if note.urgent else "plain")
+    yield Paragraph(f"{wording.method} {wording.BASELINE}".rstrip(), "faint")
+
+
+def _columns_section(evaluation: Evaluation, progress: Progress) -> Iterator[Block]:
+    """The columns' ranking, and the curves of the first few."""
+    if (ranking := what_matters(evaluation)) is None or evaluation.importance is None:
+        return
+    dependences = top_dependences(evaluation, _CURVES, progress)
+    bars = min(len(evaluation.importance.names), _MOST_BARS)
+    yield Paragraph("The columns", "heading")
+    yield ChartRow({"What matters": ranking}, 72 + 17 * bars)
+    yield Paragraph(CAUTION, "faint")
+    if not dependences:
+        return
+    yield Paragraph("How the prediction follows the top columns", "heading")
+    charts = list(dependence_charts(evaluation, dependences).items())
+    height = 210 if evaluation.analysis.has_several_classes else 185
+    for first in range(0, len(charts), 2):
+        yield ChartRow(dict(charts[first : first + 2]), height)
+    yield Paragraph(dependence_sentence(evaluation, dependences[0]))
+    yield Paragraph(METHOD, "faint")
 
 
 def _edit_counts(document: Document) -> list[str]:
@@ -94,19 +130,27 @@ def _edit_counts(document: Document) -> list[str]:
     return [f"{counted(count, 'point')} {verb}" for verb, count in counts.items() if count]
 
 
-def _data_section(evaluation: Evaluation) -> Iterator[Block]:
+def _plan_section(evaluation: Evaluation) -> Iterator[Block]:
     analysis, data = evaluation.analysis, evaluation.analysis.dataset
     rows = ", ".join(filter(None, [f"{data.count:,}", phrasing_of(evaluation).labels]))
-    columns = listed(data.columns[:_MAX_NAMES], len(data.columns))
-    entries = [("Rows", f"{rows}."), ("Columns", f"{len(data.columns):,} used: {columns}.")]
+    plan, columns = analysis.document.plan, counted(len(data.columns), "column")
+    if analysis.selects_columns:
+        columns += f", selected from the features: {first_few(data.columns, _MAX_NAMES)}"
+    entries = [
+        ("Predicts", target_sentence(plan, analysis.table)),
+        ("From", f"{columns}."),
+        ("Rows", f"{rows}."),
+        *[("Folds", plan.validation_reason.sentence)] * (evaluation.test is None),
+    ]
     notes = [note.text for note in table_notes(analysis, holds_out=evaluation.test is None)] or [
         "Nothing was left out or filled."
     ]
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES - 1 :] = [f"And {counted(len(notes) - _MAX_NOTES + 1, 'more note')}."]
     entries += [("" if index else "Notes", text) for index, text in enumerate(notes)]
-    yield Paragraph("The data", "heading")
+    yield Paragraph("The plan", "heading")
     yield FactList([(name, _truncated(text)) for name, text in entries])
+    yield from column_roles(analysis)
 
 
 def _model_section(evaluation: Evaluation) -> Iterator[Block]:
@@ -141,7 +185,7 @@ def _words_section(evaluation: Evaluation) -> Iterator[Block]:
 def _picture(analysis: Analysis) -> Iterator[Block]:
     """The picture of a regression or of outliers.
 
-    Actual against predicted is left out, as the next section has it for held-out rows.
+    Actual against predicted is left out, as an earlier section has it for held-out rows.
     """
     if analysis.has_classes or (figure := figure_of(analysis)).plane.kind is PlaneKind.ACTUAL:
         return

@@ -39,13 +39,13 @@ class HeldOutSample:
 
     @staticmethod
     def of_test_rows(predictor: Predictor, X: Matrix, truth: Labels) -> "HeldOutSample":
-        rows = _sample(X.shape[0], _MOST_SAMPLED_ROWS)
+        rows = sample_of(X.shape[0], _MOST_SAMPLED_ROWS)
         return HeldOutSample(predictor, X[rows], truth[rows], X[rows])
 
     @staticmethod
     def of_fold(predictor: Predictor, fold: Fold, split: Split) -> "HeldOutSample":
         dataset, most = split.dataset, max(1, _MOST_SAMPLED_ROWS // split.count)
-        rows, donor_rows = _sample(len(fold.held_rows), most), _sample(dataset.count, most)
+        rows, donor_rows = sample_of(len(fold.held_rows), most), sample_of(dataset.count, most)
         truth = split.evaluated_rows.task.truth[fold.held_rows[rows]]
         donors = fold.training.encoder.points(dataset.subset(donor_rows).with_columns(fold.columns))
         return HeldOutSample(predictor, fold.X[rows], truth, donors.X)
@@ -69,7 +69,8 @@ def cross_validate(
     return replace(held_out, class_scores=class_scores), samples
 
 
-def _sample(count: int, most: int) -> Indices:
+def sample_of(count: int, most: int) -> Indices:
+    """The indices of all the rows, or of a random sample that is the same every time."""
     if count <= most:
         return np.arange(count)
     return np.random.default_rng(0).choice(count, most, replace=False)
@@ -103,9 +104,14 @@ def _fit_and_predict(
     fold: Fold, whole: Model, progress: Progress
 ) -> Iterator[tuple[Predictor, Decisions]]:
     """A generator of one item, because work for a subprocess must be a generator."""
-    constant = fold.training.constant_predictor(whole.settings)
-    predictor = constant or _refitted(fold, whole, progress).predictor
+    predictor = fold_predictor(fold, whole, progress)
     yield predictor, predictor.decide(fold.X, progress)
+
+
+def fold_predictor(fold: Fold, whole: Model, progress: Progress) -> Predictor:
+    """The model of one fold's training rows, with the settings of `whole`. Raises InputError."""
+    constant = fold.training.constant_predictor(whole.settings)
+    return constant or _refitted(fold, whole, progress).predictor
 
 
 def _refitted(fold: Fold, whole: Model, progress: Progress) -> Model:

@@ -78,6 +78,7 @@ class Split:
     # For each held-out row, counted from 0, the set of rows whose errors may depend on its own.
     groups: Indices | None = None
     select: int | None = None  # how many columns each fold chooses; None for all
+    times: Floats | None = None  # each row's, if the method is time
     _columns: dict[int, Indices] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -198,7 +199,8 @@ def forward_split(dataset: Dataset, wanted: int | None, times: Floats) -> Split 
         return None
     folds = np.where(runs == NO_TIME, NO_TIME, runs.max() - runs)
     # Rows that are close in time err together, so intervals and the bootstrap go by blocks of them.
-    return Split(dataset, folds, wanted, "time", runs_of(times[runs > 0], _TIME_BLOCKS))
+    blocks = runs_of(times[runs > 0], _TIME_BLOCKS)
+    return Split(dataset, folds, wanted, "time", blocks, times=times)
 
 
 def assign_folds(strata: Codes | Floats, folds: int) -> Indices:

@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Matrix, dense, stacked
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense, dense_row, stacked
 from svmdesk.model.evaluation.cross_validation import HeldOutSample
 from svmdesk.model.evaluation.metrics.base import Metric
 from svmdesk.model.evaluation.telling_words import direction, telling_words
+from svmdesk.model.learning.explanation import explain
 from svmdesk.model.learning.model import Model
 from svmdesk.model.learning.parts import WordEncoding
 from svmdesk.model.tasks.task import Labels
@@ -21,8 +22,9 @@ _SHUFFLED_CELLS = 300_000_000  # the budget over all columns, which limits the s
 _SHUFFLED_ROWS = 4000  # the budget for one column
 _MOST_SPARSE_COLUMNS = 30  # that are shuffled
 _MOST_WORDS = 60
+_MOST_UNUSUAL_ROWS = 50
 
-Measure = Literal["weights", "spreads", "shuffling", "words"]
+Measure = Literal["weights", "spreads", "shuffling", "words", "lowering"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Importance:
     kind: Measure
     names: tuple[str, ...]
     values: Floats
+    columns: tuple[str, ...] = ()  # the column that each name belongs to; none for words
 
 
 def by_weight(model: Model) -> Importance:
@@ -44,7 +47,8 @@ def by_weight(model: Model) -> Importance:
     weights = np.column_stack([machine.w for machine in model.linear_machines])
     if len(model.machines) == 1 and not encoder.has_words:
         values = weights[:, 0] * points.spreads
-        return _ranked("weights", points.features, values, np.abs(values))
+        columns = [encoder.columns[source] for source in encoder.sources.tolist()]
+        return _ranked("weights", points.features, values, columns)
     variances = np.square(weights * points.spreads[:, None])
     for _, part, own in encoder.layout():
         if isinstance(part, WordEncoding):
@@ -54,7 +58,7 @@ def by_weight(model: Model) -> Importance:
             variances[own] = shares[:, None] * np.square(effects - shares @ effects)
     by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]
     values = np.mean(by_pair, axis=0)
-    return _ranked("spreads", encoder.columns, values, values)
+    return _ranked("spreads", encoder.columns, values)
 
 
 def by_word(model: Model) -> Importance:
@@ -67,6 +71,20 @@ def by_word(model: Model) -> Importance:
         named = [[(f"{name} ({of})", weight) for name, weight in own] for of, own in classes]
     words = [word for rank in zip_longest(*named) for word in rank if word] or [("no word", 0.0)]
     return Importance("words", tuple(name for name, _ in words), np.array([w for _, w in words]))
+
+
+def by_lowering(model: Model, progress: Progress) -> Importance:
+    """For outliers: each column's share of all that lowers the scores of the most unusual rows."""
+    encoder, scores = model.encoder, model.training.scores
+    rows = np.argsort(scores, kind="stable")[: min(_MOST_UNUSUAL_ROWS, int((scores <= 0).sum()))]
+    shares = np.zeros(len(encoder.term_names))
+    for done, row in enumerate(rows.tolist()):
+        progress(done / len(rows))
+        found = explain(model.predictor, model.points.means, dense_row(model.points.X, row))
+        shares[found.terms] += np.maximum(-found.parts, 0)
+    columns = encoder.sources[np.unique(encoder.terms, return_index=True)[1]]
+    values = np.bincount(columns, shares) / (float(shares.sum()) or 1.0)
+    return _ranked("lowering", encoder.columns, values)
 
 
 def columns_to_shuffle(model: Model) -> Sequence[str]:
@@ -109,7 +127,7 @@ def by_shuffling(
             X = _with_features_of(X, sample.donors, donors, features)
             predictions.append(_predicted(sample, X, step))
         values[column] = unshuffled - score(predictions, shuffles)
-    return _ranked("shuffling", columns, values, values)
+    return _ranked("shuffling", columns, values)
 
 
 def _with_features_of(X: Matrix, donors: Matrix, rows: Indices, features: Indices) -> Matrix:
@@ -133,7 +151,9 @@ def _ranked(
     kind: Measure,
     names: Sequence[str],
     values: Floats,
-    sizes: Floats,
+    columns: Sequence[str] = (),
 ) -> Importance:
-    order = np.argsort(-sizes, kind="stable")
-    return Importance(kind, tuple(names[index] for index in order), values[order])
+    """The names are columns, unless those are given. Only a weight counts by its size alone."""
+    order = np.argsort(-np.abs(values) if kind == "weights" else -values, kind="stable")
+    names, columns = ([each[index] for index in order] for each in (names, columns or names))
+    return Importance(kind, tuple(names), values[order], tuple(columns))

@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.table import Column
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Indices
+from svmdesk.model.arrays import Indices, Matrix, dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
@@ -22,6 +22,7 @@ from svmdesk.phrasing.folds import fold_notes, how_held_out, new_rows, selection
 from svmdesk.phrasing.notation import linear_form, percent
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.prediction import prediction_caveats
+from svmdesk.phrasing.reasons import reasons
 from svmdesk.phrasing.tuning import model_name, split_notes
 
 NAMES_SHOWN = 4
@@ -47,10 +48,12 @@ class RowList:
     header: Sequence[str]
     numeric: range  # the columns that hold figures
     table_rows: Indices  # each listed row's index in its table
-    texts: Callable[[int], Sequence[str]]
+    texts: Callable[[int], Sequence[str]]  # of all columns but the last
+    reasons: Callable[[int], str]  # the last column, which is slow to work out under a kernel
 
     def first(self, count: int) -> list[Sequence[str]]:
-        return [self.texts(place) for place in range(min(count, len(self.table_rows)))]
+        places = range(min(count, len(self.table_rows)))
+        return [(*self.texts(place), self.reasons(place)) for place in places]
 
 
 @dataclass(frozen=True)
@@ -198,6 +201,11 @@ class Phrasing(ABC, Generic[E]):
                 text += f" The correction was measured on this table for {chosen}."
         return text
 
+    @property
+    @abstractmethod
+    def output(self) -> tuple[str, bool]:
+        """The name of `Evaluation.outputs`, and whether their mean is a share."""
+
     def importance_title(self, importance: Importance) -> str:
         return f"{self.measure} lost if shuffled"
 
@@ -277,11 +285,12 @@ class Phrasing(ABC, Generic[E]):
         self,
         title: str,
         rows: Rows,
+        X: Matrix,
         order: Indices,
         header: Sequence[str],
         cells: Callable[[int], Sequence[str]],
     ) -> RowList:
-        """List each row's line, identifiers, free text and `cells`: figures, and lastly words."""
+        """List each row's line, identifiers, free text, figures (`cells`) and reasons."""
         analysis, test = self.evaluation.analysis, self.evaluation.test
         naming = [analysis.table.columns[index] for index in analysis.document.plan.naming_columns]
         if test is not None:
@@ -296,9 +305,13 @@ class Phrasing(ABC, Generic[E]):
             beginnings = (quoted(column.text(row)) for column in free)
             return rows.point_name(point), *identifiers, *beginnings, *cells(point)
 
+        def why(place: int) -> str:
+            model = analysis.trained
+            return reasons(model.predictor, model.means, dense_row(X, int(order[place])))
+
         header = "row", *(column.name for column in naming + free), *header
         numeric = range(1 + len(naming + free), len(header) - 1)
-        return RowList(title, header, numeric, rows.rows[order], texts)
+        return RowList(title, header, numeric, rows.rows[order], texts, why)
 
 
 def capitalised(text: str) -> str:

@@ -8,6 +8,7 @@ from svmdesk.phrasing.evaluations.base import GUESSING, Claim, guessing_verdict
 from svmdesk.phrasing.evaluations.lead import Cases, alarms_clause, is_a_yes, whole_percent
 
 _RARE_SHARE = 1 / 3  # a smaller class is what the user is looking for
+_FAR_BEHIND = 0.1  # by which the recall of one of several classes must trail, to be named
 _LARGE_CORRECTION = 0.02  # from which figures that are not corrected are called “at best”
 
 
@@ -46,11 +47,12 @@ def class_claim(evaluation: ClassEvaluation) -> Claim:
         if is_a_yes(task.classes[1]) and not verdict:
             return Claim(f"it is right {score} of the time, and {finds} {found(1)}")
         return Claim(f"it is right {score} of the time", verdict)
-    text = f"it picks the right one of {len(cases)} classes {score} of the time"
+    text = f"it is right {score} of the time among {len(cases)} classes"
     if evaluation.balanced:
         text = f"it finds on average {score} of each of {len(present)} classes"
-    if confusion.errors and not verdict:
-        text += f"; at its weakest it finds {found(int(np.nanargmin(confusion.recalls)))}"
+    if np.nanmin(confusion.recalls) < evaluation.score.score - _FAR_BEHIND and not verdict:
+        weakest = int(np.nanargmin(confusion.recalls))
+        text += f", but finds {'only ' * bool(confusion.recalls[weakest])}{found(weakest)}"
     return Claim(text, verdict)
 
 

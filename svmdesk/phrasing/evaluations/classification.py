@@ -1,12 +1,14 @@
 """Sentences about the evaluation of a classifier."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from svmdesk.analysis.best import has_a_rare_class
 from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.data.wording import listed, quoted
+from svmdesk.model.arrays import Indices
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.model.evaluation.held_out import HeldOut
@@ -19,6 +21,7 @@ from svmdesk.phrasing.evaluations.base import (
     SEARCH,
     Claim,
     Phrasing,
+    RowList,
     guessing_verdict,
     interval_text,
 )
@@ -108,6 +111,15 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
         sizes = [f"{name} ({size:,})" for name, size in zip(task.classes, task.sizes, strict=True)]
         return f"in the classes {listed(sizes[:_MOST_CLASSES_NAMED], len(sizes))}"
 
+    @property
+    def output(self) -> tuple[str, bool]:
+        task = self.evaluation.analysis.dataset.classification
+        if len(task.classes) > 2:
+            return "rows given each class", True
+        if not self.evaluation.has_probabilities:
+            return f"score (+ is {task.positive})", False
+        return f"probability that {task.label} is {task.positive}", True
+
     def importance_title(self, importance: Importance) -> str:
         classes = self._classifier.classes
         is_vote = len(classes) > 2
@@ -116,6 +128,31 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
             "spreads": "effect on a pair's score" if is_vote else "effect on the score",
             "words": "weight for its class" if is_vote else f"weight (+ is {classes[1]})",
         }.get(importance.kind, super().importance_title(importance))
+
+    @property
+    def row_list(self) -> RowList:
+        """The rows that it gets wrong, from its surest mistake down."""
+        held_out = self.evaluation.held_out
+        wrong = np.flatnonzero(held_out.predicted != held_out.rows.task.truth)
+        return self.listed("The worst mistakes", self.surest_first(wrong))
+
+    def surest_first(self, points: Indices) -> Indices:
+        scores, threshold = self.evaluation.held_out.scores[points], self._classifier.threshold
+        is_vote = len(self._classifier.classes) > 2
+        return points[np.argsort(-scores if is_vote else -abs(scores - threshold), kind="stable")]
+
+    def listed(self, title: str, points: Indices) -> RowList:
+        """These of the held-out rows."""
+        evaluation = self.evaluation
+        held_out, task = evaluation.held_out, evaluation.held_out.rows.classification
+
+        def cells(point: int) -> list[str]:
+            names = (task.classes[each[point]] for each in (task.membership, held_out.predicted))
+            return [*names, number(float(held_out.scores[point]), 3)]
+
+        header = "truly", "predicted", "score", "what moves it most in the final model"
+        rows = self.named_rows(title, held_out.rows, evaluation.X, points, header, cells)
+        return replace(rows, numeric=rows.numeric[2:])
 
     def model_warnings(self) -> Iterator[Note]:
         evaluation = self.evaluation

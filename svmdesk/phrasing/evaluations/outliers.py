@@ -6,7 +6,7 @@ import numpy as np
 
 from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
 from svmdesk.data.wording import counted, first_few, quoted
-from svmdesk.model.arrays import dense_row
+from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.tasks.outliers import UNKNOWN, UNUSUAL, VERDICTS, Outliers
 from svmdesk.phrasing.evaluations.base import GUESSING, NAMES_SHOWN, Claim, Phrasing, RowList
@@ -14,7 +14,6 @@ from svmdesk.phrasing.evaluations.lead import Cases, alarms_clause, whole_percen
 from svmdesk.phrasing.kernels import KERNEL_TITLES
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.note import Note
-from svmdesk.phrasing.reasons import reasons
 from svmdesk.phrasing.task_wording import wording_of
 
 # Far more than ν is flagged if the whole interval exceeds ν by this factor and by this share.
@@ -104,6 +103,13 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
     def training(self) -> str:
         return f"{percent(self.evaluation.training_share)} of the training rows flagged"
 
+    @property
+    def output(self) -> tuple[str, bool]:
+        return "share of rows flagged", True
+
+    def importance_title(self, importance: Importance) -> str:
+        return "share of what makes rows unusual"
+
     def model_warnings(self) -> Iterator[Note]:
         evaluation, nu = self.evaluation, self.evaluation.analysis.document.settings.nu
         if (model := evaluation.analysis.model) is not None:
@@ -132,7 +138,7 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
 
     @property
     def row_list(self) -> RowList:
-        ranked, model = self.evaluation.ranked, self.evaluation.analysis.trained
+        ranked = self.evaluation.ranked
         task, is_held_out = ranked.rows.task, self.evaluation.test is None
         assert isinstance(task, Outliers)
 
@@ -144,7 +150,7 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
             if task.classes:
                 known = int(task.known[point])
                 texts.append("" if known == UNKNOWN else task.classes[known])
-            return [*texts, reasons(model.predictor, model.means, dense_row(ranked.X, point))]
+            return texts
 
         header = [
             "verdict",
@@ -153,4 +159,5 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
             *[task.label] * bool(task.classes),
         ]
         header.append("what makes it unusual")
-        return self.named_rows("The most unusual rows", ranked.rows, ranked.order, header, cells)
+        title = "The most unusual rows"
+        return self.named_rows(title, ranked.rows, ranked.X, ranked.order, header, cells)

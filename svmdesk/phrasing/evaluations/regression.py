@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
-from svmdesk.model.arrays import dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
@@ -22,7 +21,6 @@ from svmdesk.phrasing.evaluations.base import (
 from svmdesk.phrasing.evaluations.lead import round_number
 from svmdesk.phrasing.notation import number, r_squared_text
 from svmdesk.phrasing.note import Note
-from svmdesk.phrasing.reasons import reasons
 from svmdesk.phrasing.task_wording import wording_of
 from svmdesk.phrasing.tuning import model_name
 
@@ -59,8 +57,8 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         """It has no verdict, as it gives the error of guessing itself."""
         error, guessed = self.evaluation.mae, self.evaluation.baseline_mae
         text = (
-            f"its prediction of {self.answer} is off by {round_number(error)} on average; "
-            f"always guessing the mean is off by {round_number(guessed)}"
+            f"it misses {self.answer} by {round_number(error)} on average; "
+            f"guessing the mean misses by {round_number(guessed)}"
         )
         return Claim(text)
 
@@ -131,6 +129,10 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         low, high, mean = (number(float(each(values))) for each in (np.min, np.max, np.mean))
         return f"in which {self.answer} runs from {low} to {high}, with a mean of {mean}"
 
+    @property
+    def output(self) -> tuple[str, bool]:
+        return f"predicted {self.evaluation.analysis.dataset.task.label}", False
+
     def importance_title(self, importance: Importance) -> str:
         if importance.kind == "shuffling":
             return super().importance_title(importance)
@@ -174,16 +176,15 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
 
     @property
     def row_list(self) -> RowList:
-        evaluation, model = self.evaluation, self.evaluation.analysis.trained
+        evaluation = self.evaluation
         columns = evaluation.actual, evaluation.held_out.predicted, evaluation.residuals
 
         def cells(point: int) -> list[str]:
-            figures = (number(float(column[point])) for column in columns)
-            return [*figures, reasons(model.predictor, model.means, dense_row(evaluation.X, point))]
+            return [number(float(column[point])) for column in columns]
 
         header = "actual", "predicted", "residual", "what moves it most in the final model"
         rows, order = evaluation.held_out.rows, evaluation.worst_first
-        return self.named_rows("The worst rows", rows, order, header, cells)
+        return self.named_rows("The worst rows", rows, evaluation.X, order, header, cells)
 
     @property
     def _has_log(self) -> bool:

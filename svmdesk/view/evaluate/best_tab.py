@@ -15,6 +15,7 @@ from svmdesk.phrasing.tuning import (
 from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
+from svmdesk.view.widgets.surfaces import GAP, MARGIN
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
@@ -51,7 +52,8 @@ class BestTab(Panel):
         self.balances.setChecked(searcher.balances_a_rare_class)
         self.balances.toggled.connect(lambda on: setattr(searcher, "balances_a_rare_class", on))
         self.introduction = label(role=FAINT, name="What the search does")
-        fill_layout(layout, None, self.balances, self.introduction)
+        fill_layout(layout, self.introduction, self.balances, None)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         self._shown: Standings | None = None
         searcher.changed.connect(self.refresh_if_visible)
 
@@ -62,6 +64,7 @@ class BestTab(Panel):
         self.verdict.setText(_verdict(searcher, search, outdated))
         ranking = _FOR_NUMBERS if document.plan.predicts_numbers else _FOR_CLASSES
         self.introduction.setText(_INTRODUCTION.format(ranking=ranking))
+        self.introduction.setVisible(search is None)
         self.balances.setVisible(has_a_rare_class(self.workspace.figure.analysis))
         is_over = search is not None and search.is_finished
         self.use.setText("Use it again" if is_over else "Use the best so far")

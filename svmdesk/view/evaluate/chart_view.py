@@ -1,8 +1,8 @@
 """A widget that paints one chart, reports the mouse in chart coordinates, and exports it."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from svmdesk.drawing.charts.frame import Chart, Drawn
@@ -12,20 +12,31 @@ from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.model.errors import InputError
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.shell import dialogs
+from svmdesk.view.widgets.flat import paint_focus_ring
 from svmdesk.view.widgets.theme import Theme
 
 _LEAST_PAGE = 480, 320
 _GREYED = 0.4
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 class ChartView(QWidget):
     picked = Signal(float, float, object)  # x, y, and a token that is the same within one drag
     pointed = Signal(object)  # the chart coordinates under the mouse, or None
+    stepped = Signal(int, int)  # by an arrow key: to the right, and down
 
-    def __init__(self, name: str, theme: Theme, *, is_clickable: bool = False) -> None:
+    def __init__(
+        self, name: str, theme: Theme, *, is_clickable: bool = False, takes_arrows: bool = False
+    ) -> None:
         """`name` is for screen readers, and for the exported file."""
         super().__init__()
         self.chart: Chart | None = None
+        self.wanted_height = -1  # for a chart that should not just fill what is left
         self._theme = theme
         self._gesture: object = None
         self.setAccessibleName(name)
@@ -34,7 +45,12 @@ class ChartView(QWidget):
         self.setMouseTracking(True)
         if is_clickable:
             self.setCursor(Qt.CursorShape.PointingHandCursor)
+        if takes_arrows:
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         theme.changed.connect(self.update)
+
+    def sizeHint(self) -> QSize:
+        return QSize(-1, self.wanted_height)
 
     def show_chart(self, chart: Chart | None) -> None:
         self.chart = chart
@@ -65,6 +81,13 @@ class ChartView(QWidget):
             if (drawn := self.drawn()) is not None:
                 painter.setOpacity(1 if self.isEnabled() else _GREYED)
                 paint(painter, drawn.shapes, screen=True)
+            paint_focus_ring(painter, self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _ARROWS.get(event.key()):
+            self.stepped.emit(*step)
+        else:
+            super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.chart is not None:

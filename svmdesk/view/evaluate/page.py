@@ -1,35 +1,39 @@
-"""The Evaluate page: the held-out score, tabs with the details, and the warnings."""
+"""The Evaluate page: what the model does in one sentence, then tabs with the details."""
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.evaluate.best_tab import BestTab
 from svmdesk.view.evaluate.errors_tab import ErrorsTab
 from svmdesk.view.evaluate.importance_tab import ImportanceTab
+from svmdesk.view.evaluate.learning_tab import LearningTab
 from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.evaluate.notes import NoteLine, NoteList
 from svmdesk.view.evaluate.outliers_tab import OutliersTab
 from svmdesk.view.evaluate.residuals_tab import ResidualsTab
 from svmdesk.view.evaluate.roc_tab import RocTab
 from svmdesk.view.evaluate.sweep_tab import SweepTab
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.threshold_tab import ThresholdTab
-from svmdesk.view.picture.banner import NoticeLine
 from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
+from svmdesk.view.widgets.plain import FAINT, button, fill_layout, heading, label, row
+from svmdesk.view.widgets.segmented_control import make_prominent
+from svmdesk.view.widgets.surfaces import GAP, MARGIN
+from svmdesk.view.widgets.tabs import tab_widget
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
-_MOST_NOTICES = 6
-_SCORE_LINES = 4  # the headline, and three for the method
-_LEFT, _RIGHT = 12, 8  # the margins of the score
+_SENTENCE_SIZE = 1.15  # beside other headings
+_SENTENCE_LINES, _OTHER_LINES = 2, 3.3  # that the top has room for: the headline, and a decision
+_SIDE = MARGIN + 4
 _GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
 
@@ -42,38 +46,52 @@ class EvaluatePage(Panel):
     ) -> None:
         super().__init__(workspace)
         self._evaluator, self._searcher = evaluator, searcher
-        self.method_bar = MethodBar(workspace, evaluator)
-        self.find_best = button("", self._find_or_stop)
-        self.report = button("Report…", lambda: self.chosen.emit("export.report"))
-        self.headline = label(name="Held-out score", bold=True)
+        self._subject: object = None  # what the height of the top was chosen for
+        self.sentence = heading(name="What the model does")
+        self.headline = label(name="Held-out score")
+        self.report = button(
+            "Save report…", lambda: self.chosen.emit("export.report"), "As PDF or as a web page"
+        )
+        make_prominent(self.report, theme)
+        self.find_best = button("", self._find_or_stop, "Try kernels and settings for you")
         self.method = label(role=FAINT, name="How it was evaluated")
-        self.lines = [NoticeLine(wraps=True) for _ in range(_MOST_NOTICES)]
-        for line in self.lines:
-            line.chosen.connect(self._act)
+        self.first_note = NoteLine()
         self.errors = ErrorsTab(workspace, evaluator, theme)
         self.residuals = ResidualsTab(workspace, evaluator, theme)
         self.outliers = OutliersTab(workspace, evaluator, theme)
+        self.importance = ImportanceTab(workspace, evaluator, theme)
         self.threshold = ThresholdTab(workspace, evaluator, theme)
         self.roc = RocTab(workspace, evaluator, theme)
+        self.learning = LearningTab(workspace, evaluator, theme)
         self.sweep = SweepTab(workspace, theme)
-        self.importance = ImportanceTab(workspace, evaluator, theme)
         self.best = BestTab(workspace, searcher)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("Evaluation")
+        self.tabs = tab_widget("Evaluation")
         for tab, title in (
             (self.errors, "Errors"),
             (self.residuals, "Errors"),
             (self.outliers, "Unusual rows"),
+            (self.importance, "What matters"),
             (self.threshold, "Threshold"),
             (self.roc, "ROC"),
+            (self.learning, "More rows?"),
             (self.sweep, "Choose C"),
-            (self.importance, "What matters"),
             (self.best, "Best model"),
         ):
+            tab.setAutoFillBackground(True)  # so that the charts' paper has no edges
+            tab.setBackgroundRole(QPalette.ColorRole.Base)
             self.tabs.addTab(tab, title)
+        self.method_bar = MethodBar(workspace, evaluator)
+        self.notes = NoteList()
         self._lay_out()
+        for signal in (self.first_note.chosen, self.notes.chosen):
+            signal.connect(self._act)
         for signal in (evaluator.changed, searcher.changed):
             signal.connect(self.refresh_if_visible)
+
+    @property
+    def lines(self) -> list[NoteLine]:
+        """The notes that there are, folded or not."""
+        return [line for line in (self.first_note, *self.notes.lines) if not line.isHidden()]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluator.set_in_depth(True)
@@ -83,42 +101,59 @@ class EvaluatePage(Panel):
         self._evaluator.set_in_depth(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_score(0)
-
-    def _fit_score(self, least: int) -> None:
-        usual = _SCORE_LINES * self.fontMetrics().lineSpacing() + 8
-        self._score.setFixedHeight(
-            max(least, usual, self._score.heightForWidth(self.width() - _LEFT - _RIGHT))
-        )
+        self._fit_top(0)
+        self.notes.fit_height(self.width() - 2 * _SIDE)
 
     def refresh(self) -> None:
         analysis, evaluator = self.workspace.figure.analysis, self._evaluator
         is_hidden, has_model = self.workspace.view.answer_hidden, analysis.model is not None
-        shown = evaluator.latest if has_model else None
-        waiting = (
-            "Holding rows out…" if has_model and not evaluator.refusal else "No held-out score"
-        )
-        is_current = shown is not None and evaluator.is_current
-        prefix = "" if is_current else "Before the last change: "
-        self.headline.setText(prefix + phrasing_of(shown).headline if shown else waiting)
-        self.headline.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
-        self.method.setText(phrasing_of(shown).method if shown else "")
-        self._fit_score(self._score.minimumHeight())
-        notices = list(self._notices())
-        for index, line in enumerate(self.lines):
-            line.setVisible(index < len(notices))
-            line.setEnabled(shown is None or is_current or evaluator.needs_asking)
-            if index < len(notices):
-                line.show_notice(notices[index])
-        is_searching = self._searcher.runner.busy
+        is_searching, task = self._searcher.runner.busy, analysis.dataset.task
+        can_learn = analysis.dataset.count > 0 and task.constant_score is None and not is_hidden
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
-        task = analysis.dataset.task
-        can_learn = analysis.dataset.count > 0 and task.constant_score is None
-        self.find_best.setVisible(task.uses("C"))
-        self.find_best.setEnabled(is_searching or (can_learn and not is_hidden))
-        self.report.setEnabled(has_model and evaluator.refusal is None)
+        self.find_best.setVisible(is_searching or (task.uses("C") and can_learn))
+        self.report.setVisible(has_model and evaluator.refusal is None)
         self.tabs.setVisible(not is_hidden)
+        self._foot.setVisible(not is_hidden)
+        self._show_lead()
+        self._show_notes()
         self._show_tabs(analysis)
+        subject = analysis.document.table, analysis.document.plan.task
+        self._fit_top(self._top.minimumHeight() if subject == self._subject else 0)
+        self._subject = subject
+
+    def _show_lead(self) -> None:
+        evaluator, has_model = self._evaluator, self.workspace.figure.analysis.model is not None
+        shown = evaluator.latest if has_model else None
+        is_current = shown is not None and evaluator.is_current
+        if shown is not None:
+            wording = phrasing_of(shown)
+            lead, prefix = wording.lead, "" if is_current else "Before the last change: "
+            texts = lead.sentence, prefix + lead.headline, wording.method
+            self.headline.setToolTip(wording.BASELINE)
+        elif self.workspace.view.answer_hidden:
+            texts = "The answer is hidden.", "", ""
+        else:
+            is_coming = has_model and not (evaluator.refusal or evaluator.needs_asking)
+            texts = "Holding rows out…" if is_coming else "No held-out score", "", ""
+        for widget, text in zip((self.sentence, self.headline, self.method), texts, strict=True):
+            widget.setText(text)
+        for widget in self.sentence, self.headline:
+            widget.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
+
+    def _show_notes(self) -> None:
+        """The first decision, or else the first warning, takes the place of the method."""
+        evaluator = self._evaluator
+        notices = sorted(self._notices(), key=lambda each: (each.quiet, not each.offers))
+        first = notices.pop(0) if notices and not notices[0].quiet else None
+        self.method.setVisible(first is None)
+        self.first_note.setVisible(first is not None)
+        if first is not None:
+            self.first_note.show_notice(first, is_a_decision=bool(first.offers))
+            notices += [Notice(text, quiet=True) for text in [self.method.text()] if text]
+        self.notes.show_notices(notices)
+        is_stale = bool(self.headline.text()) and not evaluator.is_current
+        for widget in self.first_note, self.notes:
+            widget.setEnabled(not is_stale or evaluator.needs_asking)
 
     def _show_tabs(self, analysis: Analysis) -> None:
         """Show those that apply. The grid and the search need a C to vary."""
@@ -136,27 +171,45 @@ class EvaluatePage(Panel):
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
     def _lay_out(self) -> None:
-        """The score has room to spare and never gives any back, so that the tabs stay put."""
-        controls = row(self.method_bar, None, self.find_best, self.report)
-        controls.setStretch(0, 3)
-        self._score = QWidget()
-        texts = fill_layout(QVBoxLayout(self._score), self.headline, self.method, None)
-        texts.setContentsMargins(0, 0, 0, 0)
-        texts.setSpacing(4)
-        top = fill_layout(QVBoxLayout(), controls, self._score)
-        top.setContentsMargins(_LEFT, 8, _RIGHT, 2)
-        top.setSpacing(4)
-        layout = fill_layout(QVBoxLayout(self), top)
-        layout.addWidget(self.tabs, 100)
-        fill_layout(layout, *self.lines)
-        layout.addStretch(1)
+        font = self.sentence.font()
+        font.setPointSizeF(_SENTENCE_SIZE * font.pointSizeF())
+        self.sentence.setFont(font)
+        words = fill_layout(QVBoxLayout(), self.sentence, self.headline)
+        words.setSpacing(GAP // 2)
+        buttons = fill_layout(QVBoxLayout(), self.report, self.find_best)
+        buttons.setSpacing(GAP - 2)
+        lead = row(words, buttons)
+        lead.setStretch(0, 1)
+        for each in words, buttons:
+            lead.setAlignment(each, Qt.AlignmentFlag.AlignTop)
+        lead.setSpacing(2 * GAP)
+        self._top, self._foot = QWidget(), QWidget()
+        top = fill_layout(QVBoxLayout(self._top), lead, self.method, self.first_note, None)
+        top.setContentsMargins(_SIDE, MARGIN, _SIDE, GAP)
+        top.setSpacing(GAP - 2)
+        held_out = fill_layout(QHBoxLayout(), label("Held out", FAINT), self.method_bar, None)
+        held_out.setStretch(1, 3)
+        foot = fill_layout(QVBoxLayout(self._foot), self.notes, held_out)
+        foot.setContentsMargins(_SIDE, GAP - 2, _SIDE, GAP - 2)
+        foot.setSpacing(GAP // 2)
+        layout = fill_layout(QVBoxLayout(self), self._top, self.tabs, self._foot, None)
+        layout.setStretch(1, 1000)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+
+    def _fit_top(self, least: int) -> None:
+        """The top has room to spare and gives none back to an edit, so that the tabs stay put."""
+        usual = (
+            _SENTENCE_LINES * self.sentence.fontMetrics().lineSpacing()
+            + round(_OTHER_LINES * self.fontMetrics().lineSpacing())
+            + MARGIN
+            + 3 * GAP
+        )
+        self._top.setFixedHeight(max(least, usual, self._top.heightForWidth(self.width())))
 
     def _notices(self) -> Iterator[Notice]:
         workspace, evaluator, figure = self.workspace, self._evaluator, self.workspace.figure
         if workspace.view.answer_hidden:
-            yield Notice("The answer is hidden.", quiet=True)
             return
         for doubt in workspace.document.doubts:
             if doubt.topic == "label":
@@ -169,11 +222,7 @@ class EvaluatePage(Panel):
             yield Notice(str(refusal), offers_of(filter(None, [refusal.remedy]), workspace))
         elif evaluator.needs_asking:
             yield Notice("The evaluation was stopped.", (Offer("Go on", _GO_ON),))
-        evaluation = evaluator.latest
-        notes = phrasing_of(evaluation).notes if evaluation else []
-        if evaluation and (wording := phrasing_of(evaluation)).verdict:
-            yield Notice(f"{wording.verdict} {wording.BASELINE}")
-        for note in sorted(notes, key=lambda note: not note.urgent):
+        for note in phrasing_of(evaluator.latest).notes if evaluator.latest else []:
             yield Notice(note.text, offers_of(note.remedies, workspace), quiet=not note.urgent)
         for note in figure.table_notes:
             if note.remedy is not None and note.remedy.setting in _USES_MORE:

@@ -25,7 +25,7 @@ class RocTab(EvaluationTab[ClassEvaluation]):
         super().__init__(workspace, evaluator, ClassEvaluation)
         self.chart = ChartView("ROC of each class", theme)
         self.classes = TextTable("AUC of each class", 0, range(1, 2))
-        grid = QGridLayout(self)
+        self.stack.addLayout(grid := QGridLayout())
         grid.addWidget(self.chart, 0, 0)
         grid.addWidget(self.classes, 0, 1)
         grid.addWidget(label(_METHOD, FAINT, name="How the rows are ranked"), 1, 0, 1, 2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.phrasing.evaluations.registry import phrasing_of
@@ -27,7 +27,7 @@ class RowListTab(EvaluationTab[E]):
     def lay_out(self, charts: Iterable[ChartView], chart_share: int, list_share: int) -> None:
         beside = fill_layout(QHBoxLayout(), *charts)
         beside.setSpacing(4)
-        layout = fill_layout(QVBoxLayout(self), self.figures, beside, self.caption, self.rows)
+        layout = fill_layout(self.stack, self.figures, beside, self.caption, self.rows)
         layout.setStretch(1, chart_share)
         layout.setStretch(3, list_share)
 

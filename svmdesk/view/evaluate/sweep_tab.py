@@ -115,7 +115,7 @@ class SweepTab(Panel):
         best, is_whole = result and result.best, result is not None and result.is_whole
         name = f": {grid_point_name(best.C, best.gamma)}" if best else ""
         self.use_best.setText(f"Use this grid's best{name}")
-        self.use_best.setEnabled(best is not None)
+        self.use_best.setVisible(best is not None)
         self.again.setVisible(
             not (is_whole or self._refusal or self.runner.busy or self._pause.isActive())
         )

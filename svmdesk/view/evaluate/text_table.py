@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QFrame, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.view.widgets.plain import elided, escape_tool_tip
@@ -25,13 +25,11 @@ class _Texts(QAbstractTableModel):
         self.figures = figures
         self._header: Sequence[str] = ()
         self._count = 0
-        self.texts: Callable[[int], Sequence[str]] = lambda row: ()
+        self.text: Callable[[int, int], str] = lambda row, column: ""
 
-    def show_rows(
-        self, header: Sequence[str], count: int, texts: Callable[[int], Sequence[str]]
-    ) -> None:
+    def show_rows(self, header: Sequence[str], count: int, text: Callable[[int, int], str]) -> None:
         self.beginResetModel()
-        self._header, self._count, self.texts = header, count, lru_cache(maxsize=256)(texts)
+        self._header, self._count, self.text = header, count, lru_cache(maxsize=2048)(text)
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -47,19 +45,20 @@ class _Texts(QAbstractTableModel):
             return None
         if role == _Role.TextAlignmentRole:
             return self._alignment(section)
-        return self._header[section] + self.padding(section) if role == _Role.DisplayRole else None
+        padding = self.padding(section) if section in self.figures else ""
+        return self._header[section] + padding if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
             return self._alignment(index.column())
         if role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
-        text = self.texts(index.row())[index.column()]
+        text = self.text(index.row(), index.column())
         return escape_tool_tip(text) if role == _Role.ToolTipRole and text else text
 
     def padding(self, column: int) -> str:
-        """Space after a figure, so that it does not run into the next column."""
-        return _PADDING if column in self.figures and column + 1 < len(self._header) else ""
+        """Space after a cell, so that it does not run into the next column."""
+        return _PADDING if column + 1 < len(self._header) else ""
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return _RIGHT if column in self.figures else _LEFT
@@ -98,15 +97,15 @@ class TextTable(RowTable):
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setItemDelegate(_Padded(self))
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
         self.horizontalHeader().setMinimumSectionSize(round(3.8 * self.fontMetrics().height()))
 
-    def show_rows(
-        self, header: Sequence[str], count: int, texts: Callable[[int], Sequence[str]]
-    ) -> None:
-        self._texts.show_rows(header, count, texts)
+    def show_rows(self, header: Sequence[str], count: int, text: Callable[[int, int], str]) -> None:
+        """`text` gives the cell of a row and a column."""
+        self._texts.show_rows(header, count, text)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         if header:
@@ -115,7 +114,7 @@ class TextTable(RowTable):
             )
 
     def show_all(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        self.show_rows(header, len(rows), rows.__getitem__)
+        self.show_rows(header, len(rows), lambda row, column: rows[row][column])
 
     def full_width(self) -> int:
         """The width at which no cell is shortened."""
@@ -130,6 +129,11 @@ class TextTable(RowTable):
         """Its last column stretches."""
         if rows is None:
             self.show_all((), ())
-        else:
-            self._texts.figures, self._stretching = rows.numeric, len(rows.header) - 1
-            self.show_rows(rows.header, len(rows.table_rows), rows.texts)
+            return
+        last = len(rows.header) - 1
+        self._texts.figures, self._stretching = rows.numeric, last
+        self.show_rows(
+            rows.header,
+            len(rows.table_rows),
+            lambda row, column: rows.reasons(row) if column == last else rows.texts(row)[column],
+        )

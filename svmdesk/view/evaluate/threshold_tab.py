@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.classification import ClassEvaluation
@@ -71,7 +71,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
             label("Threshold"), self.threshold, self.reset, None, *costs, self.from_costs
         )
         self.remark = label(role=FAINT, name="The threshold's probability")
-        fill_layout(QVBoxLayout(self), controls, self.remark, grid).setStretch(2, 1)
+        fill_layout(self.stack, controls, self.remark, grid).setStretch(2, 1)
 
     def applies_to(self, analysis: Analysis) -> bool:
         return super().applies_to(analysis) and not analysis.has_several_classes
@@ -90,8 +90,9 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         )
         negative, positive, *_ = evaluation.held_out.rows.classification.classes
         self.threshold.setText(number(threshold, 15).replace("−", "-"))
-        self.reset.setEnabled(threshold != 0)
-        self.from_costs.setEnabled(calibration is not None)
+        self.reset.setVisible(threshold != 0)
+        for widget in (*self.cost_labels, *self.costs, self.from_costs):
+            widget.setVisible(evaluation.has_probabilities)
         self._name_classes(negative, positive)
         costs = implied_costs(calibration, threshold) if calibration else None
         if costs != self._shown_costs:  # otherwise keep what is being typed

@@ -73,9 +73,9 @@ def _block(part: Block) -> _Block:
         # Wrapped here, because Qt would break a line inside an option such as --no-header.
         part = replace(part, text=textwrap.fill(part.text, _CODE_COLUMNS, break_on_hyphens=False))
     if not isinstance(part, ChartRow):
-        has_space_above = isinstance(part, Paragraph) and part.kind in ("heading", "verdict")
+        has_space_above = isinstance(part, Paragraph) and part.kind == "heading"
         html = f"<style>{STYLE}</style><body>{part_html(part)}</body>"
-        return typeset_html(html, WIDTH, font_of(12), 10 if has_space_above else 0)
+        return typeset_html(html, WIDTH, font_of(12), 12 if has_space_above else 0)
     pages = part.pages(measure).values()
 
     def draw(painter: QPainter) -> None:
@@ -83,4 +83,4 @@ def _block(part: Block) -> _Block:
             paint(painter, page.shapes)
             painter.translate(page.width, 0)
 
-    return part.height + 6, draw
+    return max(page.height for page in pages) + 6, draw

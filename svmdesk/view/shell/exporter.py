@@ -26,6 +26,7 @@ from svmdesk.export.command import (
 from svmdesk.export.documents import FigureExport
 from svmdesk.export.predictions import ENDINGS, predictions_kind, write_predictions
 from svmdesk.export.report.content import report_of
+from svmdesk.export.report.parts import Report
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, formula_cells, is_formula_brief
 from svmdesk.formats.overwriting import FileKind
@@ -132,16 +133,17 @@ class Exporter:
             words += validation_arguments(self._workspace.document, test.name if test else None)
             commands.append(command_line(["svmdesk", "evaluate", *words]))
 
-        def work(progress: Progress) -> Evaluation:
-            evaluation = existing or evaluate(figure.analysis, test, subtask(progress, 0.0, 0.5))
-            if evaluation.is_explained:
-                return evaluation
-            return explained(evaluation, subtask(progress, 0.5, 0.5))
+        def work(progress: Progress) -> tuple[Evaluation, Report]:
+            evaluation = existing or evaluate(figure.analysis, test, subtask(progress, 0.0, 0.4))
+            if not evaluation.is_explained:
+                evaluation = explained(evaluation, subtask(progress, 0.4, 0.4))
+            return evaluation, report_of(evaluation, commands, subtask(progress, 0.8, 0.2))
 
-        if (evaluation := dialogs.run_with_progress(self._window, "Evaluating", work)) is None:
+        if (done := dialogs.run_with_progress(self._window, "Evaluating", work)) is None:
             return
+        evaluation, report = done
         evaluator.adopt(evaluation)
-        self._write_now(path, partial(write_report, path, report_of(evaluation, commands)))
+        self._write_now(path, partial(write_report, path, report))
 
     def predict(self) -> None:
         if path := dialogs.file_to_open(self._window, "Choose a table to predict"):

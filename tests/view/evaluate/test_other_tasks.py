@@ -26,8 +26,8 @@ def test_regression_lists_its_worst_row_and_a_click_on_a_residual_selects_it(use
     user.evaluation("Threshold")
     user.drop(PRICES)
     page = user.evaluation()
-    assert titles(page) == ["Errors", "Choose C", "What matters", "Best model"]
-    assert page.headline.text().startswith("R² on new rows 0.")
+    assert titles(page) == ["Errors", "What matters", "More rows?", "Choose C", "Best model"]
+    assert page.headline.text().startswith("R² 0.")
     tab = page.residuals
     assert tab.isVisible() and cells(tab.rows, 0)[0] == "point 7 (line 8)"
     user.pick_in(tab.residuals, (2 * X[6, 0], y[6] - 2 * X[6, 0]))
@@ -35,12 +35,15 @@ def test_regression_lists_its_worst_row_and_a_click_on_a_residual_selects_it(use
     assert user.evaluation("What matters").importance.shown.importance.names[0] == "a"
 
 
-def test_outliers_are_ranked_with_their_columns_and_nothing_else_is_offered(user):
+def test_outliers_are_ranked_with_their_columns_and_no_search_is_offered(user):
     user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n12,"))
     use_task(user.workspace, "outliers")
     user.workspace.change_settings("Change γ", gamma=0.05)
     page = user.evaluation()
-    assert titles(page) == ["Unusual rows"] and not page.find_best.isVisible()
+    assert (
+        titles(page) == ["Unusual rows", "What matters", "More rows?"]
+        and not page.find_best.isVisible()
+    )
     first = [cells(page.outliers.rows, row) for row in range(2)]
     row = next(each for each in first if each[0] == "point 21 (line 22)")
     assert row[1] == "unusual" and row[-1].startswith(("a 8", "a 9"))

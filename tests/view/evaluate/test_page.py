@@ -37,7 +37,7 @@ def card_text(user):
 
 
 def notice(page, words):
-    return next(line for line in page.lines if line.isVisible() and words in line.notice.text)
+    return next(line for line in page.lines if words in line.notice.text)
 
 
 def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale_one(user):
@@ -75,6 +75,8 @@ def test_a_cell_of_the_matrix_selects_its_rows(user):
     user.pick_in(errors.matrix, (0, 1))
     missed = np.flatnonzero((y > 0) & (PREDICTED < 0)).tolist()
     assert user.workspace.selected_rows.tolist() == missed
+    scores = errors.shown.held_out.scores
+    missed.sort(key=scores.__getitem__)  # the surest mistake comes first
     assert errors.rows.model().index(0, 0).data().startswith(f"point {missed[0] + 1} ")
     second = errors.rows.visualRect(errors.rows.model().index(1, 0)).center()
     QTest.mouseClick(errors.rows.viewport(), Qt.MouseButton.LeftButton, pos=second)
@@ -215,7 +217,7 @@ def test_the_tabs_stay_where_they_are_as_notes_come_and_go(user):
         user.evaluation()
         QApplication.processEvents()
         places.add(page.tabs.y())
-        counts.add(sum(line.isVisible() for line in page.lines))
+        counts.add(len(page.lines))
     assert len(counts) == 2 and len(places) == 1
 
 
@@ -314,7 +316,7 @@ def test_warnings_carry_their_remedies(user):
     assert user.evaluation().method_bar.groups.currentText() == "Copies together"
     user.pick(user.evaluation().method_bar.groups, "Rows at random")
     user.press(notice(user.evaluation(), "copies").button)
-    assert notice(user.evaluation(), "better than guessing")
+    assert "better than guessing" in user.evaluation().sentence.text()
     assert user.evaluation().method_bar.groups.currentText() == "Copies together"
 
 
@@ -324,12 +326,12 @@ def test_rows_in_time_order_are_evaluated_forward_with_the_best_columns_of_each_
     user.drop(text.replace("x1", "year", 1))
     page = user.evaluation()
     assert page.method_bar.groups.currentText() == "Forward in year"
-    assert page.headline.text().startswith("Accuracy on later years")
+    assert page.sentence.text().startswith("On later years")
     user.press(user.window.model_panel.selects)
     assert user.settle().dataset.columns == ("x3", "x5")
     assert notice(user.evaluation(), "chose its own columns")
     user.pick(page.method_bar.groups, "Rows at random")
-    assert user.evaluation().headline.text().startswith("Accuracy on new rows")
+    assert user.evaluation().sentence.text().startswith("On new rows")
     user.pick(page.method_bar.groups, "Forward in year")
     assert "Evaluated on 50 rows" in user.evaluation().method.text()
 
