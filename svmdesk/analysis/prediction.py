@@ -69,6 +69,12 @@ class Prediction:
         return filled
 
     @cached_property
+    def is_mostly_filled(self) -> Mask:
+        """For each row, whether it was scored although most of its features are gaps."""
+        is_sparse: Mask = self.gaps > max(1, len(self.columns) / 2)
+        return is_sparse & ~self.is_featureless & bool(self.filled_rows)
+
+    @cached_property
     def is_labelled(self) -> Mask:
         """For each scored row, whether `truth` has its label."""
         if self.truth is None:
@@ -96,15 +102,8 @@ class Prediction:
 def predict(model: TrainedModel, table: Table, progress: Progress = no_progress) -> Prediction:
     """Predict the table's rows. Raises InputError if it lacks a column that the model needs."""
     predictor, plan = model.predictor, model.plan
-    found = _matching_columns(model, table)
+    found = matching_columns(model, table)
     sources = found[list(plan.features)]
-    if (sources < 0).any() and not (table.sparse and model.schema.sparse):
-        absent = [model.schema.names[index] for index in plan.features if found[index] < 0]
-        names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
-        raise InputError(
-            f"{table.name}: it has no column {names}, which the model needs. "
-            "Add it, or correct the header."
-        )
     cells, vocabulary, is_featureless, concerns = _read_features(model, table, sources)
     # A row without any feature gets that one warning.
     concerns = [replace(each, rows=each.rows[~is_featureless[each.rows]]) for each in concerns]
@@ -212,11 +211,24 @@ def _true_classes(model: TrainedModel, label: Column) -> Codes:
     return truth
 
 
-def _matching_columns(model: TrainedModel, table: Table) -> Indices:
+def matching_columns(model: TrainedModel, table: Table) -> Indices:
     """For each training column, the index of its column in the new table, or −1.
 
-    Columns are matched by name if both tables have names, and otherwise by position.
+    Raises InputError if the table lacks a feature.
     """
+    found, features = _matches(model, table), list(model.plan.features)
+    if (found[features] < 0).any() and not (table.sparse and model.schema.sparse):
+        absent = [model.schema.names[index] for index in features if found[index] < 0]
+        names = listed([f"“{name}”" for name in absent[:MAX_NAMED]], len(absent))
+        raise InputError(
+            f"{table.name}: it has no column {names}, which the model needs. "
+            "Add it, or correct the header."
+        )
+    return found
+
+
+def _matches(model: TrainedModel, table: Table) -> Indices:
+    """Columns are matched by name if both tables have names, and otherwise by position."""
     trained, plan = model.schema, model.plan
     if (trained.has_header or trained.sparse) and (table.has_header or table.sparse):
         exact = {column.name: index for index, column in enumerate(table.columns)}

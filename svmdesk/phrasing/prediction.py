@@ -9,7 +9,7 @@ from svmdesk.analysis.prediction import MAX_NAMED, Prediction
 from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Indices, Mask, dense_row
+from svmdesk.model.arrays import Indices, dense_row
 from svmdesk.model.tasks.outliers import UNUSUAL, Flag
 from svmdesk.phrasing.notation import number, percent
 from svmdesk.phrasing.reasons import reasons
@@ -86,7 +86,7 @@ def prediction_caveats(prediction: Prediction, index: Sequence[object] | None = 
         sentences.append(f"Not a {name}, so taken as a gap: {cells}.")
     if warning := formula_warning(prediction.columns):
         sentences.append(warning)
-    if len(sparse := prediction.scored[_is_mostly_filled(prediction, prediction.scored)]):
+    if len(sparse := prediction.scored[prediction.is_mostly_filled[prediction.scored]]):
         if index is None:
             lines = [str(line) for line in prediction.table.lines[sparse[:MAX_NAMED]]]
             where = f"line{'s' * (len(sparse) > 1)} {listed(lines, len(sparse))}"
@@ -126,7 +126,7 @@ def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:
         first, last = concern.rows.searchsorted([rows[0], rows[-1] + 1])
         for row in concern.rows[first:last].tolist():
             found.setdefault(row, []).append((concern, row))
-    is_mostly_filled = _is_mostly_filled(prediction, rows)
+    is_mostly_filled = prediction.is_mostly_filled[rows]
 
     def warning(row: int, is_sparse: bool) -> str:
         if prediction.is_featureless[row]:
@@ -140,12 +140,6 @@ def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:
         return "; ".join(clauses)
 
     return list(map(warning, rows.tolist(), is_mostly_filled.tolist()))
-
-
-def _is_mostly_filled(prediction: Prediction, rows: Indices) -> Mask:
-    """For each of the rows, whether it was scored although most of its features are gaps."""
-    is_sparse: Mask = prediction.gaps[rows] > max(1, len(prediction.columns) / 2)
-    return is_sparse & ~prediction.is_featureless[rows] & bool(prediction.filled_rows)
 
 
 def _clause(concern: Concern, row: int) -> str:

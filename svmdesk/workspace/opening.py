@@ -1,6 +1,7 @@
 """Opens a document from a file, pasted text or a built-in example."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -28,10 +29,15 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     request: Request = field(default_factory=Request)  # columns that the user had to choose
 
-    def read(self, progress: Progress) -> Table:
-        if isinstance(self.content, Path):
-            return read_table(self.content, self.options, progress)
-        return read_text(self.content, "Pasted cells", self.options, progress)
+    def read(
+        self, progress: Progress, *, verbatim: bool = False, lone_text: str | None = None
+    ) -> Table:
+        read = (
+            partial(read_table, self.content)
+            if isinstance(self.content, Path)
+            else partial(read_text, self.content, "Pasted cells")
+        )
+        return read(self.options, progress, verbatim=verbatim, lone_text=lone_text)
 
 
 @dataclass(frozen=True, eq=False)

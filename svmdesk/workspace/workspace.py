@@ -65,6 +65,7 @@ class Workspace(QObject):
         self.source: Source | None = None
         self.project_file: ProjectFile | None = None
         self.new_table: Table | None = None
+        self.new_source: Source | None = None  # where the last new table came from
         self.selected_rows = _NO_ROWS
         self._found = _Found(_NO_ROWS, _NO_ROWS, _NO_ROWS)
         self._probe: Floats | None = None
@@ -158,6 +159,12 @@ class Workspace(QObject):
             indices = indices.compress(rows[indices] == selected[: len(indices)])
             self._found = _Found(rows, selected, indices)
         return self._found.indices
+
+    def input_files(self, test: Table | None) -> list[Path | str | None]:
+        """The paths or names of the tables in use, which no export may replace."""
+        predicted = self.new_source.content if self.new_source else None
+        names = [table.name for table in (self.document.table, self.new_table, test) if table]
+        return [self.source_path, predicted if isinstance(predicted, Path) else None, *names]
 
     def open(self, opened: Opened) -> None:
         self.view, self.project_file = opened.view, opened.project_file

@@ -90,15 +90,20 @@ def read_table(
 
 
 def read_text(
-    text: str, name: str, options: ReadOptions = _DETECT, progress: Progress = no_progress
+    text: str,
+    name: str,
+    options: ReadOptions = _DETECT,
+    progress: Progress = no_progress,
+    *,
+    verbatim: bool = False,
+    lone_text: str | None = None,
 ) -> Table:
-    """Read text that was pasted or dropped, and call the table `name`."""
+    """Like `read_table`, for text that was pasted or dropped. The table is called `name`."""
     with _errors_about(name):
         check_size(len(text))
         progress(0.0)
-        return _read_text(
-            normalise_text(text, progress), Reading(name, options, keeping_last_fraction(progress))
-        )
+        reading = Reading(name, options, keeping_last_fraction(progress), verbatim, None, lone_text)
+        return _read_text(normalise_text(text, progress), reading)
 
 
 @contextmanager

@@ -127,7 +127,7 @@ def _kernel_parts(expansion: Expansion, encoder: Encoder, reference: Floats, x: 
             sums = np.array([own.sum(axis=0) for own in np.split(sums, starts[1:])])
         if is_sparse:
             sums = np.vstack([sums, _sums_outside(kernel, vectors, features, row)])
-        return sums
+        return np.asarray(sums)
 
     values = shapley_values(kernel, expansion.coefficients, term_sums(reference), term_sums(x))
     parts[np.append(players, -1) if is_sparse else players] = values
@@ -137,7 +137,7 @@ def _kernel_parts(expansion: Expansion, encoder: Encoder, reference: Floats, x: 
 def _sums_outside(kernel: Kernel, vectors: Matrix, features: Indices, row: Floats) -> Floats:
     """Each vector's sum of terms with the row, over all features but these."""
     if isinstance(vectors, np.ndarray):
-        return kernel.feature_terms(*(np.delete(z, features, -1) for z in (vectors, row))).sum(1)
+        return np.zeros(len(vectors))  # among dense rows, every feature is named
     is_outside = np.ones(len(row), np.bool_)
     is_outside[features] = False
     at_zero, changes = kernel.feature_terms(np.zeros(1), row), vectors.copy()

@@ -1,17 +1,14 @@
-"""The window's commands that export files, copy to the clipboard and predict a table."""
+"""The window's commands that export files and copy to the clipboard."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.analysis.evaluation import evaluate, explained, with_held_out_figures
+from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.analysis.evaluations.base import Evaluation
-from svmdesk.analysis.prediction import predict
-from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.wording import first_few
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.page import FigureOptions
@@ -24,23 +21,18 @@ from svmdesk.export.command import (
     validation_arguments,
 )
 from svmdesk.export.documents import FigureExport
-from svmdesk.export.predictions import ENDINGS, predictions_kind, write_predictions
 from svmdesk.export.report.content import report_of
 from svmdesk.export.report.parts import Report
 from svmdesk.export.rule.forms import FORMS
 from svmdesk.export.rule.formula import as_formula, formula_cells, is_formula_brief
 from svmdesk.formats.overwriting import FileKind
-from svmdesk.formats.tables.registry import read_table
 from svmdesk.model.errors import InputError
-from svmdesk.phrasing.prediction import interval_sentence
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.view.painting.pages import figure_image, write_drawing, write_png
 from svmdesk.view.painting.report import write_report
 from svmdesk.view.shell import dialogs
 from svmdesk.view.shell.figure_dialog import FigureDialog
-from svmdesk.view.shell.remedies import offer_to_reread
 from svmdesk.workspace.evaluator import Evaluator
-from svmdesk.workspace.opening import Source
 from svmdesk.workspace.scenes import unchanged_scene_number
 from svmdesk.workspace.workspace import Workspace
 
@@ -48,7 +40,6 @@ from svmdesk.workspace.workspace import Workspace
 class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace, evaluator: Evaluator) -> None:
         self._window, self._workspace, self._evaluator = window, workspace, evaluator
-        self._predicted_path: Path | None = None
         self._figure_options, self._figure_ending = FigureOptions(), FigureExport.endings[0]
 
     def export(self, export: Export) -> None:
@@ -145,47 +136,6 @@ class Exporter:
         evaluator.adopt(evaluation)
         self._write_now(path, partial(write_report, path, report))
 
-    def predict(self) -> None:
-        if path := dialogs.file_to_open(self._window, "Choose a table to predict"):
-            self._predict(path, ReadOptions())
-
-    def _predict(self, path: Path, options: ReadOptions) -> None:
-        if (figure := self._current_figure()) is None:
-            return
-
-        def refused(error: InputError) -> None:
-            source = Source(path, options)
-            offer_to_reread(
-                self._window, error, source, lambda new: self._predict(path, new.options)
-            )
-
-        def work(progress: Progress) -> Table:
-            model = figure.analysis.trained
-            table = read_table(path, options, progress, verbatim=True, lone_text=model.lone_text)
-            predict(model, table, progress)  # refuses a table that lacks a column
-            return table
-
-        if table := dialogs.run_with_progress(self._window, "Reading", work, refused):
-            self._predicted_path = path
-            self._workspace.set_new_table(table)
-
-    def save_predictions(self, *, explains: bool = False) -> None:
-        """Save the predictions. `explains` adds each row's reasons and probabilities."""
-        path = self._ask_for_target("Save the scored table", "scored", ENDINGS, predictions_kind)
-        if not (path and (figure := self._current_figure()) and (prediction := figure.prediction)):
-            return
-        known = self._evaluator.evaluation
-
-        def write(progress: Progress) -> str:
-            model = with_held_out_figures(
-                figure.analysis, progress, calibrates=explains, known=known
-            )
-            scored = replace(prediction, model=model)
-            write_predictions(path, scored, progress, probabilities=explains, explains=explains)
-            return interval_sentence(scored) if model.plan.predicts_numbers else ""
-
-        self._write_in_background(path, write)
-
     def _model_arguments(self, name_of: Callable[[Path], str]) -> list[str] | None:
         """The file and the options with which a command reproduces this model, or None."""
         workspace = self._workspace
@@ -226,9 +176,7 @@ class Exporter:
         An earlier export of the same kind may be replaced, unless it is now in use as data.
         """
         workspace = self._workspace
-        tables = workspace.document.table, workspace.new_table, self._evaluator.test
-        names = [table.name for table in tables if table is not None]
-        inputs = workspace.source_path, self._predicted_path, *names
+        inputs = workspace.input_files(self._evaluator.test)
         stem = f"{workspace.stem}-{name}"
         return dialogs.file_to_save(self._window, title, stem, endings, kind_of, inputs)
 
