@@ -246,6 +246,18 @@ class User:
         self.settle()
         return host.page
 
+    def predictions(self, path=None):
+        """Show the Predict page, of a chosen file if one is given, and wait until it is current."""
+        if path is not None:
+            self.will_answer(path)
+            self.do("Predict a table")
+        if self.window.pages.current is not Page.PREDICT:
+            self.go_to("Predict")
+        self.settle()
+        stages = self.window.predicting.state.stages
+        self.qtbot.waitUntil(lambda: not any(stage.runner.busy for stage in stages), timeout=30_000)
+        return self.window.predicting.page
+
     def pick_in(self, chart, *values):
         """Press the mouse at the first of these chart coordinates, and drag through the others."""
         for step, value in enumerate(values):
