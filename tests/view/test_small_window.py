@@ -36,15 +36,11 @@ def test_a_shortened_text_has_a_number_whole_or_not_at_all(qapp):
     assert words == {"430.5,", "−1,250", "(95.5%)"}
 
 
-def test_the_banner_has_the_error_and_the_count_of_warnings(analyst, tmp_path):
-    (new := tmp_path / "the_new_prices_of_april.csv").write_text(
-        "a,b,c,price\n1,0,oops,5000\n0,900,0,5000\n"
-    )
-    analyst.will_answer(new)
-    analyst.do("Predict a table")
-    line = analyst.banner("Mean absolute error")
-    assert line.isVisible() and line.text.text() == line.notice.text
-    assert analyst.banner("Far outside").text.text().startswith("2 warnings.")
+def test_predictions_have_their_error_and_the_count_of_warnings(analyst, write):
+    new = write("the_new_prices_of_april.csv", "a,b,c,price\n1,0,oops,5000\n0,900,0,5000\n")
+    card = analyst.predictions(new).list
+    assert "Mean absolute error" in card.score.text() and "2 with a warning" in card.counts.text()
+    assert is_whole(card.table) and analyst.window.minimumSizeHint().width() <= 1024
 
 
 def test_the_classes_of_a_split_are_named_in_full(analyst):

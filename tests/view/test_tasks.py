@@ -149,7 +149,6 @@ def test_saved_predictions_of_a_number_have_their_interval(user, tmp_path, monke
     (new := tmp_path / "new.csv").write_text("a,b,c\n1,0,0\n")
     user.will_answer(new, tmp_path / "scored.csv")
     user.do("Predict a table")
-    assert "too few" not in user.banner("1 row scored").notice.text
     user.do("Scored table")
     (row,) = csv.DictReader((tmp_path / "scored.csv").read_text("utf-8-sig").splitlines())
     low, predicted, high = (float(row[name]) for name in ("low", "predicted", "high"))

@@ -95,7 +95,6 @@ def test_dragging_the_threshold_is_one_undo_step_and_changes_predictions(
     assert user.machine.solution is solution and page.headline.text() != before
     user.will_answer(write("new.csv", lopsided_csv()))
     user.do("Predict a table")
-    assert user.canvas.isVisible()
     expected = reference(X, y, 1, False, False).decision_function(X) >= threshold
     assert (user.workspace.figure.prediction.decisions.predicted == expected).all()
     user.will_answer(tmp_path / "p.svmdesk")
@@ -374,10 +373,11 @@ def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, 
     user.will_answer(table)
     user.do("Predict a table")
     user.will_answer(tmp_path / "s.csv")
-    user.do("Scored table with reasons and probabilities")
+    user.do("Scored table")
     rows = list(csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines()))
     assert len(rows) == 90 and 0 < float(rows[0]["probability"]) < 1
     user.workspace.select(np.array([0]))
+    user.go_to("Picture")
     user.do("Point panel")
     assert rows[0]["reasons"].replace("; ", "\n") in user.window.point_panel.projection.text()
 

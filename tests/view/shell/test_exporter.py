@@ -22,7 +22,7 @@ def test_a_model_of_a_rare_class_is_balanced_and_scores_a_file(user, write, tmp_
     user.do("Predict a table")
     assert user.workspace.figure.predicted.membership.tolist() == [1, 0]
     user.will_answer(tmp_path / "scored.csv")
-    user.press(user.banner("2 rows scored").button)
+    user.press(user.predictions().list.save)
     lines = (tmp_path / "scored.csv").read_text("utf-8-sig").splitlines()
     assert [row["predicted"] for row in csv.DictReader(lines)] == ["1", "", "-1"]
 

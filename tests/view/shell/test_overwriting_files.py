@@ -50,5 +50,5 @@ def test_predictions_do_not_replace_the_table_that_is_being_predicted(analyst, w
     path = write("earlier.csv", "a,b,score,predicted\n1,2,-1,no\n")
     analyst.will_answer(path)
     analyst.do("Predict a table")
-    save = analyst.banner("1 row scored").button
+    save = analyst.predictions().list.save
     assert_refused(analyst, path, lambda: analyst.press(save), "never written to")

@@ -104,5 +104,6 @@ def test_a_predicted_tie_is_drawn_as_positive(user, write):
     user.drop(NAMED)
     user.will_answer(write("new.csv", "x1,x2\n2,2\n2,1.5\n"))
     user.do("Predict a table")
+    user.go_to("Picture")
     assert [hue_near(user, place) for place in np.array([(2, 2), (2, 1.5)])] == ["blue", "orange"]
     assert marked(user, lambda symbol: symbol.form == "diamond") == [[2, 1.5], [2, 2]]
