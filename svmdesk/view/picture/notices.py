@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
-from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.table import Doubt
 from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
-from svmdesk.phrasing.prediction import prediction_caveats, result_sentences, scored_sentence
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
 from svmdesk.view.picture.canvas.gestures import Tool, tool_applies
 from svmdesk.view.shell.reading_choices import reading_choices
@@ -75,10 +73,6 @@ def _notices(workspace: Workspace) -> Iterator[Notice]:
         yield doubt_question(doubt, workspace)
     if (obstacle := obstacle_to(figure.analysis)) is not None:
         yield of_note(obstacle)
-    if figure.prediction_problem:
-        yield Notice(figure.prediction_problem)
-    if figure.prediction is not None:
-        yield from _prediction_notices(figure.prediction)
     yield from (of_note(note) for note in figure.remarks if note.urgent)
     yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
     for note in figure.remarks:  # those without a remedy are in the side panel
@@ -88,16 +82,6 @@ def _notices(workspace: Workspace) -> Iterator[Notice]:
     if facts and figure.analysis.document.plan.is_a_plane:  # any other table has opened on Data
         more = f" And {counted(len(facts) - 1, 'more note')}." if facts[1:] else ""
         yield Notice(facts[0].brief + more, (Offer(SHOW_DATA, "data"),), quiet=True)
-
-
-def _prediction_notices(prediction: Prediction) -> Iterator[Notice]:
-    """The result and the warnings each begin a line, as a long line loses its end."""
-    yield Notice(scored_sentence(prediction), (Offer("Save scored table…", "export.scored"),))
-    if result := result_sentences(prediction):
-        yield Notice(" ".join(result))
-    doubts = [doubt.problem for doubt in prediction.table.doubts]
-    if warnings := prediction_caveats(prediction) + doubts:
-        yield Notice(" ".join([f"{counted(len(warnings), 'warning')}.", *warnings]))
 
 
 def stopped_notice(workspace: Workspace) -> Iterator[Notice]:
