@@ -52,23 +52,4 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: GetExporter
         *map(command, EXPORTS.values()),
         Command("copy_code", "Copy &rule as…", copy_code),
         Command("copy_figure", "Copy figure", lambda: exporter().copy_figure(), "Ctrl+Shift+C"),
-        Command(
-            "predict.file",
-            "&Predict a table…",
-            lambda: exporter().predict(),
-            "Ctrl+R",
-            enabled=lambda: workspace.figure.analysis.model is not None,
-        ),
-        Command(
-            "export.explained",
-            "Scored table &with reasons and probabilities…",
-            lambda: exporter().save_predictions(explains=True),
-            enabled=lambda: workspace.figure.prediction is not None,
-        ),
-        Command(
-            "export.scored",
-            "Scored &table…",
-            lambda: exporter().save_predictions(),
-            enabled=lambda: workspace.figure.prediction is not None,
-        ),
     ]

@@ -55,7 +55,7 @@ class PredictHost(PageHost):
         return [
             Command(
                 "predict.file",
-                "P&redict a table…",
+                "&Predict a table…",
                 self._choose,
                 "Ctrl+R",
                 enabled=lambda: workspace.figure.analysis.model is not None,
