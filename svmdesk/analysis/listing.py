@@ -57,7 +57,7 @@ class Listing:
         """The column that named training's rows, or else the first that the model does not know."""
         prediction, plan = self.prediction, self.prediction.model.plan
         columns, matches = prediction.table.columns, prediction.matches
-        named = [index for index in matches[plan.naming_columns].tolist() if index >= 0]
+        named: list[int] = [index for index in matches[plan.naming_columns].tolist() if index >= 0]
         if not named and not prediction.table.sparse:
             named = np.setdiff1d(np.arange(len(columns)), matches).tolist()
         if not named and prediction.model.lone_text:

@@ -21,7 +21,7 @@ class Derived(Generic[_T]):
         self._inputs: object = None
         self._is_done = self._is_switching = False
         self.runner.failed.connect(self._refuse)
-        self.runner.busy_changed.connect(lambda: self._is_switching or changed())
+        self.runner.busy_changed.connect(lambda: None if self._is_switching else changed())
 
     @property
     def value(self) -> _T | None:

@@ -181,7 +181,8 @@ class Predicting(QObject):
             shown, is_hidden = workspace.figure.analysis, workspace.view.answer_hidden
             # While a model of the same columns is on its way, the last results stay, greyed out.
             stays = shown.model is not None and shown.document.same_columns(workspace.document)
-            for stage in self.stages:
+            self.held_out.pause()  # a finished one outlasts a change of the threshold
+            for stage in (self.basis, self.listing, self.arranged, self.case):
                 stage.withdraw()
                 stage.latest = stage.latest if stays and not is_hidden else None
         self.changed.emit()

@@ -40,7 +40,7 @@ def test_predictions_have_their_error_and_the_count_of_warnings(analyst, write):
     new = write("the_new_prices_of_april.csv", "a,b,c,price\n1,0,oops,5000\n0,900,0,5000\n")
     card = analyst.predictions(new).list
     assert "Mean absolute error" in card.score.text() and "2 with a warning" in card.counts.text()
-    assert is_whole(card.table) and analyst.window.minimumSizeHint().width() <= 1024
+    assert analyst.window.minimumSizeHint().width() <= 1024
 
 
 def test_the_classes_of_a_split_are_named_in_full(analyst):

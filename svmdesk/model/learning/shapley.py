@@ -13,7 +13,8 @@ from svmdesk.model.arrays import Floats
 from svmdesk.model.kernels.base import Kernel
 
 _SEED = 0
-_MOST_EXACT_PLAYERS = 32
+_MOST_EXACT_PLAYERS = 16
+_TINY = float(np.finfo(np.float64).tiny)
 _MOST_ENUMERATED_PLAYERS = 8
 _FEWEST_ORDERS, _MOST_ORDERS = 2, 32  # each is also taken in reverse
 _KERNEL_VALUES = 2_000_000  # more orders are drawn as long as they take no more than this
@@ -35,21 +36,32 @@ def _of_products(coefficients: Floats, before: Floats, after: Floats) -> Floats:
     A Shapley value is the integral, along the diagonal, of the slope of the game's multilinear
     extension (Owen, 1972). Here that is a polynomial of a degree below the number of players.
     """
-    steps, others = after - before, np.zeros_like(before)
-    for share, weight in _quadrature(len(steps)):
-        factors = np.maximum(before + share * steps, np.finfo(np.float64).tiny)
-        others += weight * factors.prod(axis=0) / factors
+    steps, others, factors = after - before, np.zeros_like(before), np.empty_like(before)
+    for share, weight in _quadrature(_node_count(before, after)):
+        np.multiply(steps, share, out=factors)
+        factors += before
+        np.maximum(factors, _TINY, out=factors)
+        others += np.divide(weight * factors.prod(axis=0), factors, out=factors)
     return (steps * others) @ coefficients
 
 
-@lru_cache(maxsize=256)
-def _quadrature(players: int) -> list[tuple[float, float]]:
-    """Gauss–Legendre nodes and weights on 0 to 1.
+def _node_count(before: Floats, after: Floats) -> int:
+    """Half as many nodes as players are exact.
 
-    Half as many nodes as players are exact. They crowd towards the ends, where alone such a product
-    can be steep, so for many players their number need grow only with the square root.
+    Among many players, the product is about as smooth as exp(steepness·t), and the nodes crowd
+    towards the ends. So their number need grow only with the square root of the steepness.
     """
-    count = math.ceil(math.sqrt(players * min(players, _MOST_EXACT_PLAYERS)) / 2)
+    exact = math.ceil(len(before) / 2)
+    if len(before) <= _MOST_EXACT_PLAYERS:
+        return exact
+    changes = np.abs(after - before) / np.maximum(np.maximum(before, after), _TINY)
+    steepness = float(np.nan_to_num(changes.sum(axis=0)).max())
+    return min(exact, 3 + math.ceil(1.5 * math.sqrt(steepness)))
+
+
+@lru_cache(maxsize=256)
+def _quadrature(count: int) -> list[tuple[float, float]]:
+    """Gauss–Legendre nodes and weights on 0 to 1."""
     nodes, weights = np.polynomial.legendre.leggauss(count)
     return list(zip((nodes + 1) / 2, weights / 2, strict=True))
 

@@ -48,7 +48,7 @@ class ListCard(Card):
         self.counts, self.score = label(name="Counts"), label(role=FAINT, name="Score")
         self.notes = label(role=FAINT, name="Notes")
         self.notes_fold = Fold("Notes", self.notes)
-        self.group = combo_box("Rows to show", self._filter)
+        self.group = combo_box("Rows to show", lambda _: self._filter())
         self.search = line_edit("Filter the rows")
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(self._filter)

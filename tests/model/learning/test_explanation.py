@@ -10,7 +10,9 @@ from texts import as_csv, messages
 
 from svmdesk.data.plan.request import Request
 from svmdesk.model.arrays import dense_row
+from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.learning.explanation import explain
+from svmdesk.model.learning.shapley import shapley_values
 from svmdesk.phrasing.reasons import reasons
 
 
@@ -74,6 +76,13 @@ def test_many_columns_get_the_same_parts_every_time(settings, error):
     first, again = (parts_of(explain(classifier.predictor, means, X[0]), 10) for _ in range(2))
     assert first == pytest.approx(expected, abs=error * np.abs(expected).max())
     assert (first == again).all()
+
+
+@pytest.mark.parametrize("gamma", [1e-3, 0.05, 5.0])
+def test_alike_players_share_equally_however_many_they_are(gamma):
+    before, after = np.zeros((300, 1)), np.ones((300, 1))
+    values = shapley_values(KERNEL_CLASSES["rbf"](gamma), np.ones(1), before, after)
+    assert values == pytest.approx(np.full(300, np.expm1(-300 * gamma) / 300), rel=1e-5)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "laplace"])
