@@ -70,7 +70,7 @@ class Listing:
         prediction, label = self.prediction, self.prediction.model.plan.label
         if label is None or not (prediction.is_labelled.any() or prediction.unknown_labels):
             return None
-        return prediction.table.columns[prediction.matches[label]]
+        return prediction.table.columns[int(prediction.matches[label])]
 
     @cached_property
     def predicted(self) -> Floats:

@@ -56,7 +56,7 @@ def _node_count(before: Floats, after: Floats) -> int:
         return exact
     changes = np.abs(after - before) / np.maximum(np.maximum(before, after), _TINY)
     steepness = float(np.nan_to_num(changes.sum(axis=0)).max())
-    return min(exact, 3 + math.ceil(1.5 * math.sqrt(steepness)))
+    return min(exact, 2 + math.ceil(2 * math.sqrt(steepness)))
 
 
 @lru_cache(maxsize=256)
