@@ -23,6 +23,8 @@ from svmdesk.workspace.project_file import ProjectFile
 from svmdesk.workspace.seen_grid import SeenGrid
 from svmdesk.workspace.trainer import FigureRequest, Trainer
 
+FIXED_IN_PRACTICE = "An exercise's points and settings are fixed until its solution is shown."
+
 _NO_ROWS: Indices = np.empty(0, dtype=np.intp)
 
 
@@ -107,14 +109,6 @@ class Workspace(QObject):
         """Whether the document is an exercise whose solution has not been asked for."""
         return self.document.practice is not None and self.view.answer_hidden
 
-    def refuses_edits(self) -> bool:
-        """Whether the problem must stay as it is. If so, the user is told why."""
-        if self.is_practising:
-            self.said.emit(
-                "An exercise's points and settings are fixed until its solution is shown."
-            )
-        return self.is_practising
-
     @property
     def has_unsaved_work(self) -> bool:
         if self.document.practice is not None and not self.lesson.scenes:
@@ -184,7 +178,8 @@ class Workspace(QObject):
         Consecutive changes with the same `gesture` are merged into one undo step.
         """
         if document.practice and document.training_inputs != self.document.training_inputs:
-            if self.refuses_edits():
+            if self.is_practising:
+                self.said.emit(FIXED_IN_PRACTICE)
                 self.document_changed.emit()  # so that a control returns to the document's value
                 return
             document = replace(document, practice=None)  # its question was about other points
@@ -342,6 +337,7 @@ class _Replacement(_Change):
     def __init__(self, workspace: Workspace, title: str, after: Work) -> None:
         super().__init__(workspace, title, after, None)
         self._other: tuple[ProjectFile | None, Opened | None] = None, None
+        self._ends_practice = workspace.is_practising
 
     def redo(self) -> None:
         self._swap_origins()
@@ -349,6 +345,8 @@ class _Replacement(_Change):
 
     def undo(self) -> None:
         self._swap_origins()
+        if self._ends_practice:  # the answer that has been revealed since was to the other data
+            self._workspace.hide_answer(True)
         super().undo()
 
     def _swap_origins(self) -> None:

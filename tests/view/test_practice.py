@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
 from svmdesk.cli.main import main
 from svmdesk.view.pages import Page
@@ -102,6 +102,12 @@ def test_from_the_question_through_hints_to_the_solution(user, project):
     user.will_answer("Hard margin")
     user.do("New practice exercise")
     assert workspace.document.settings.hard
+    QApplication.clipboard().setText("a,b,y\n0,0,1\n1,2,1\n5,4,-1\n7,3,-1\n")
+    user.do("Paste")
+    workspace.hide_answer(False)
+    assert (workspace.document.practice, user.settle().model is None) == (None, False)
+    user.do("Undo")
+    assert workspace.is_practising
     workspace.reveal_solution()
     workspace.change_settings("Soften", hard=False)
     assert (panel.isVisible(), window.side.isVisible()) == (False, True)

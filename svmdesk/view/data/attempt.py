@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec
 from PySide6.QtCore import QObject, Signal
 
 from svmdesk.model.errors import InputError
-from svmdesk.workspace.workspace import Workspace
+from svmdesk.workspace.workspace import FIXED_IN_PRACTICE, Workspace
 
 _P = ParamSpec("_P")
 
@@ -28,6 +28,8 @@ class Attempt(QObject):
     ) -> None:
         self._forget()
         try:
+            if self._workspace.is_practising:
+                raise InputError(FIXED_IN_PRACTICE)
             change(self._workspace, *arguments, **options)
         except InputError as error:
             self.refusal = error

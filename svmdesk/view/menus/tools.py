@@ -26,6 +26,8 @@ _CLASS_TOOLS = Tool.CIRCLE, Tool.SQUARE, Tool.ADD  # their icon is their class's
 
 def tool_commands(workspace: Workspace, canvas: Canvas, pages: Pages) -> list[Command]:
     def is_offered(tool: Tool) -> bool:
+        if workspace.is_practising and tool in (*ADDING_TOOLS, Tool.PROBE):
+            return False
         return tool_applies(workspace.document.plan, tool) and _works_on(workspace.figure, tool)
 
     def take(tool: Tool) -> None:

@@ -115,7 +115,9 @@ def _hint(workspace: Workspace) -> Notice:
         return Notice(text, (Offer("All classes", "all_classes"),), quiet=True)
     if suggestion := suggestion_for(workspace):
         return Notice(suggestion, _FIRST_STEPS, quiet=True)
-    if analysis.has_several_classes:
+    if workspace.is_practising:
+        text = "The answer is hidden. Try a guess with Your line, and type yours under the tasks."
+    elif analysis.has_several_classes:
         text = "Click two classes in the legend to inspect that pair."
     elif figure.can_move_points:
         text = Tool.SELECT.value

@@ -147,8 +147,6 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
 def _add_point(canvas: GestureCanvas, pixel: Floats, class_name: str | None) -> Gesture | None:
     """Add a point at `pixel`, and start moving it."""
     workspace, figure = canvas.workspace, canvas.workspace.figure
-    if workspace.refuses_edits():
-        return None
     if not figure.can_move_points:
         workspace.said.emit(NO_ADDING)
         return None

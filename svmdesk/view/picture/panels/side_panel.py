@@ -55,7 +55,8 @@ class SidePanel(QWidget):
 
     def offers(self, tab: int) -> bool:
         """Whether a tab suits the task, even if it appears only when it is asked for."""
-        return tab != LINES_TAB or self._workspace.document.plan.classifies
+        document = self._workspace.document
+        return document.practice is None and (tab != LINES_TAB or document.plan.classifies)
 
     def show_tab(self, tab: int) -> None:
         """Show a tab. If it is meant for typing, give the focus to its first field."""
