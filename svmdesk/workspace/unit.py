@@ -35,6 +35,7 @@ def _scene(described: dict[str, Any]) -> LessonScene:
         document = document.with_line(line)
     view = ViewState(
         ranges=tuple(described["ranges"]) if "ranges" in described else None,
+        equal_axes=described.get("equal_axes", True),
         pair=tuple(described["pair"]) if "pair" in described else None,
         hidden_layers=frozenset(described.get("hidden", ())),
         extra_layers=frozenset(described.get("extra", ())),

@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.drawing.captions.layout import caption_hints
 from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.page import Page
@@ -34,7 +35,7 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
     work = partial(slides_of, workspace.lesson)
     if slides := dialogs.run_with_progress(window, "Solving the scenes", work):
         content = written_bytes(partial(_paint_slides, slides, workspace.stem))
-        _write(window, workspace, path, partial(write_bytes, path, content))
+        _write(window, workspace, path, partial(write_bytes, path, content), _remark(slides))
 
 
 def export_companion(window: QWidget, workspace: Workspace, results: Results | None) -> None:
@@ -57,13 +58,21 @@ def export_companion(window: QWidget, workspace: Workspace, results: Results | N
         _write(window, workspace, path, partial(write_page, path, page))
 
 
-def _write(window: QWidget, workspace: Workspace, path: Path, write: Callable[[], None]) -> None:
+def _write(
+    window: QWidget, workspace: Workspace, path: Path, write: Callable[[], None], remark: str = ""
+) -> None:
     try:
         write()
     except InputError as error:
         dialogs.show_message(window, str(error))
     else:
-        workspace.said.emit(f"Wrote {path.name}.")
+        workspace.said.emit(f"Wrote {path.name}.{remark}")
+
+
+def _remark(slides: list[Slide]) -> str:
+    """The first hint about a formula that shows as typed."""
+    hints = ((s.number, hint) for s in slides for hint in caption_hints(s.scene.script.caption))
+    return next((f" Scene {number}: {hint}" for number, hint in hints), "")
 
 
 def _paint_slides(slides: list[Slide], title: str, buffer: QBuffer) -> None:

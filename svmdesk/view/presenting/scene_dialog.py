@@ -1,6 +1,7 @@
 """Asks for a scene's title, caption and controls, and previews the caption."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QMarginsF, QTimer
 from PySide6.QtWidgets import (
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QGridLayout,
+    QMenu,
     QPlainTextEdit,
     QWidget,
 )
@@ -29,7 +31,8 @@ from svmdesk.model.tasks.task import Task
 from svmdesk.phrasing.captions import is_in_formula, live_names
 from svmdesk.phrasing.live_values import LIVE_VALUES, PENDING, UNKNOWN
 from svmdesk.view.presenting.caption_view import CaptionView
-from svmdesk.view.widgets.plain import ALARM, FAINT, combo_box, label, line_edit, row, show_text
+from svmdesk.view.widgets.flat import FlatButton
+from svmdesk.view.widgets.plain import ALARM, FAINT, label, line_edit, row, show_text
 from svmdesk.view.widgets.surfaces import GAP, MARGIN
 from svmdesk.view.widgets.theme import Theme
 
@@ -74,8 +77,9 @@ class SceneDialog(QDialog):
         self.caption.setAccessibleName("The scene's caption")
         self.caption.setPlaceholderText("What to notice, and what to try")
         self.caption.setPlainText(script.caption)
-        self.live = combo_box("Insert a live value", self._insert_live_value)
-        self._list_live_values()
+        self.live = FlatButton("Insert a live value")
+        self.live.setAutoDefault(False)
+        self.live.setMenu(self._live_menu())
         self.preview = CaptionView(theme, "Preview of the caption")
         self.preview.set_type(_PREVIEW_SIZE, QMarginsF(MARGIN, GAP, MARGIN, GAP))
         self.preview.setMinimumHeight(_PREVIEW_HEIGHT)
@@ -99,7 +103,7 @@ class SceneDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("Title", self.title)
         form.addRow("Caption", self.caption)
-        form.addRow("", row(help_line, self.live))
+        form.addRow("", row(help_line, None, self.live))
         form.addRow("Preview", self.preview)
         form.addRow("", self.problem)
         form.addRow("Show", row(self.reveals_lines, self.answer_hidden, self.is_text_only, None))
@@ -122,21 +126,19 @@ class SceneDialog(QDialog):
             self.is_text_only.isChecked(),
         )
 
-    def _list_live_values(self) -> None:
-        self.live.addItem("Insert a live value…")
-        values = self._values(LIVE_VALUES)
+    def _live_menu(self) -> QMenu:
+        """Every live value, with its meaning and what it is now."""
+        menu, values = QMenu(self), self._values(LIVE_VALUES)
         for name, value in LIVE_VALUES.items():
-            now = "" if values[name] in (UNKNOWN, PENDING) else f", now {values[name]}"
-            self.live.addItem(f"{name}:  {value.meaning}{now}", name)
-        self.live.view().setMinimumWidth(self.live.view().sizeHintForColumn(0) + 2 * MARGIN)
+            now = "" if values[name] in (UNKNOWN, PENDING) else values[name]
+            menu.addAction(f"{name}:  {value.meaning}\t{now}", partial(self._insert_live, name))
+        return menu
 
-    def _insert_live_value(self, index: int) -> None:
-        if name := self.live.itemData(index):
-            cursor, live = self.caption.textCursor(), rf"\live{{{name}}}"
-            before = cursor.block().text()[: cursor.positionInBlock()]
-            self.caption.insertPlainText(live if is_in_formula(before) else f"${live}$")
-            self.live.setCurrentIndex(0)
-            self.caption.setFocus()
+    def _insert_live(self, name: str) -> None:
+        cursor, live = self.caption.textCursor(), rf"\live{{{name}}}"
+        before = cursor.block().text()[: cursor.positionInBlock()]
+        self.caption.insertPlainText(live if is_in_formula(before) else f"${live}$")
+        self.caption.setFocus()
 
     def _limit_controls(self) -> None:
         """Disable the unchecked boxes once a scene's maximum of controls is checked."""

@@ -75,7 +75,7 @@ class SceneFrame(QWidget):
         workspace.opened.connect(self._begin_scene)
         workspace.figure_changed.connect(self._follow_figure)
         workspace.said.connect(self._show_message)
-        workspace.scene_stored.connect(self._tell_what_is_left_out)
+        workspace.scene_stored.connect(self._follow_storing)
         self._refresh()
 
     def commands(self) -> list[Command]:
@@ -198,7 +198,9 @@ class SceneFrame(QWidget):
             self._paint_pause.start(0)
         self._refresh()
 
-    def _tell_what_is_left_out(self) -> None:
+    def _follow_storing(self) -> None:
+        self._is_peeking = False
+        self._refresh()
         if (table := self._workspace.new_table or self._evaluator.test) is not None:
             self._workspace.said.emit(
                 f"The scene is stored without “{table.name}”: a project holds no file to "

@@ -275,7 +275,7 @@ def test_the_dialog_previews_the_live_value_that_is_inserted(user):
         dialog = QApplication.activeModalWidget()
         for typed in ("So $d = ", "$ and "):
             QTest.keyClicks(dialog.caption, typed)
-            dialog.live.activated.emit(dialog.live.findData("d"))
+            dialog.live.menu().actions()[0].trigger()
         user.qtbot.waitUntil(lambda: bool(dialog.preview.text))
         seen.append(dialog.preview.text)
         dialog.reject()
