@@ -13,6 +13,7 @@ from svmdesk.workspace.workspace import Workspace
 SWEEP_MS = 8000  # from end to end, if solving keeps up
 
 _SHORTEST_STEP_MS, _LONGEST_STEP_MS = 30, 500
+_HELD_OUT_STRIDE = 6  # held-out results take longer to measure and to read, so steps are fewer
 _INTERRUPTIONS = (
     QEvent.Type.MouseButtonPress,
     QEvent.Type.KeyPress,
@@ -42,7 +43,7 @@ class Player(QObject):
         self._shows_held_out = shows_held_out
         self.slider: QSlider | None = None
         self._paused_at: tuple[QSlider, int] | None = None
-        self._is_stepping = False
+        self._is_stepping, self._ticks = False, 0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._step)
         workspace.document_changed.connect(self._follow_change)
@@ -92,11 +93,14 @@ class Player(QObject):
         if not trainer.is_current or slider.value() == slider.maximum():
             self.stop()
             return
-        if self._shows_held_out() and not (evaluator.is_current or evaluator.needs_asking):
+        stride = _HELD_OUT_STRIDE if self._shows_held_out() else 1
+        if stride > 1 and not (evaluator.is_current or evaluator.needs_asking):
             evaluator.start()  # it would wait for a pause, which never comes
             if evaluator.runner.busy:
                 return
-        self._move_to(slider, slider.value() + 1)
+        self._ticks += 1
+        if self._ticks % stride == 0:
+            self._move_to(slider, slider.value() + stride)
 
     def _move_to(self, slider: QSlider, position: int) -> None:
         self._is_stepping = True
