@@ -60,7 +60,10 @@ class FlatSlider(QSlider):
     def set_zoom(self, zoom: float) -> None:
         """Enlarge the knob and the track. The style sheet only tells Qt where the knob is hit."""
         self._zoom, side = zoom, round(2 * _KNOB * zoom)
-        rules = f"QSlider::groove {{ height: {side}px }} QSlider::handle {{ width: {side}px }}"
+        rules = (  # Qt ignores the size of a part that has no background
+            f"QSlider::groove {{ height: {side}px; background: transparent }}"
+            f"QSlider::handle {{ width: {side}px; background: transparent }}"
+        )
         self.setStyleSheet(rules if zoom > 1 else "")
         self.setMinimumHeight(side + 6)  # with room for the focus ring
 

@@ -220,6 +220,11 @@ def test_a_played_slider_sweeps_as_one_undo_step(user, monkeypatch):
 
     monkeypatch.setattr(player, "SWEEP_MS", 0)
     user.keys(Key.Key_F5)
+    slider = user.window.scene.controls.cost.slider
+    edge_of_knob = slider.rect().center() + QPoint(0, slider.height() // 2 - 5)
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=edge_of_knob)
+    assert (slider.isSliderDown(), slider.height() > 30) == (True, True)
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=edge_of_knob)
     costs, workspace = [], user.workspace
     workspace.document_changed.connect(lambda: costs.append(workspace.document.settings.C))
     play_past(0.0015)
