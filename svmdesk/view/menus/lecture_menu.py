@@ -208,7 +208,7 @@ def full_screen_commands(
             partial(workspace.hide_answer, False),
             icon="hidden",
             hint="The answer is hidden. R reveals it.",
-            visible=lambda: workspace.view.answer_hidden,
+            visible=lambda: workspace.view.answer_hidden and not workspace.is_practising,
         ),
     ]
 

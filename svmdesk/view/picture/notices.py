@@ -116,7 +116,7 @@ def _hint(workspace: Workspace) -> Notice:
     if suggestion := suggestion_for(workspace):
         return Notice(suggestion, _FIRST_STEPS, quiet=True)
     if workspace.is_practising:
-        text = "The answer is hidden. Try a guess with Your line, and type yours under the tasks."
+        text = "The answer is hidden. Type yours under the tasks, and press Check."
     elif analysis.has_several_classes:
         text = "Click two classes in the legend to inspect that pair."
     elif figure.can_move_points:

@@ -31,7 +31,7 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.view.widgets.surfaces import GAP
 
-_POINTS_ACROSS = 7  # in the table of points; more would not fit the panel
+_POINTS_ACROSS = 6  # in the table of points; more would not fit the panel
 _CAPTIONS = TITLES | {"margin": "d", "support_vectors": "Points", "new_class": "Class"}
 _PLACEHOLDERS = {
     "alpha": "one for each point, with commas",

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.data.sheet_options import SheetOptions, SheetTask
 from svmdesk.homework.sets.folder import TEX, write_exercises
+from svmdesk.homework.sets.handout import HANDOUT
 from svmdesk.homework.sets.request import MAX_POINTS, MAX_SEED, ExerciseRequest, fewest_points
 from svmdesk.homework.sets.roster import read_roster
 from svmdesk.model.errors import InputError
@@ -82,9 +83,7 @@ class ExerciseDialog(QDialog):
         self.format = combo_box("Format", self._update_fields)
         self.format.addItems(list(_FORMATS))
         self.folder = PathField("Folder", is_folder=True)
-        self.folder.box.setText(
-            str(Path(str(QSettings().value("folder", Path.home())), "exercises"))
-        )
+        self.folder.box.setText(str(_suggested_folder()))
         self.problem = label(role=ALARM, name="Problem with the exercises")
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Writing exercises")
@@ -195,6 +194,12 @@ class ExerciseDialog(QDialog):
         QApplication.processEvents()
         if self._is_cancelled:
             raise _Cancelled
+
+
+def _suggested_folder() -> Path:
+    """It is never inside a handout, where students would find the solutions."""
+    last = Path(str(QSettings().value("folder", Path.home())))
+    return (last.parent.parent if last.name == HANDOUT else last) / "exercises"
 
 
 def _spin_box(name: str, least: int, most: int, value: int) -> QSpinBox:

@@ -57,7 +57,9 @@ class MarkingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Mark Answers")
         self._gradebook: Gradebook | None = None
-        self.folder = PathField("Folder of exercises", "It holds answers.csv", is_folder=True)
+        self.folder = PathField(
+            "Folder of exercises", "The folder with answers.csv", is_folder=True
+        )
         self.responses = PathField("Table of responses", "A CSV file or a workbook")
         form = QFormLayout()
         for title, field in (("&Exercises", self.folder), ("&Responses", self.responses)):

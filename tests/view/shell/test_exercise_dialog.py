@@ -32,6 +32,9 @@ def test_it_writes_what_the_command_does(user, dialog, tmp_path):
         user.pick(dialog.margin, "Soft")
         field.selectAll()
         QTest.keyClicks(field, str(text))
+    (roster := tmp_path / "roster.txt").write_text("Student 1\nStudent 2\nStudent 3\n")
+    dialog.roster.box.setText(str(roster))
+    assert not dialog.count.isEnabled()
     QTest.keyClicks(dialog.title, "Week 5")
     user.pick(dialog.kernel, "Polynomial")
     user.pick(dialog.format, "LaTeX")
@@ -43,8 +46,10 @@ def test_it_writes_what_the_command_does(user, dialog, tmp_path):
     ):
         user.press(widget)
     assert not dialog.isVisible()
-    options = "--count 2 --points 7 --seed 5 -C 1/2 --kernel poly --format tex --hint --tasks"
+    assert "the last for “Student 3”" in user.message()
+    options = "--points 7 --seed 5 -C 1/2 --kernel poly --format tex --hint --tasks"
     words = [*options.split(), "alpha,boundary,duality,classify", "--title", "Week 5"]
+    words += ["--roster", str(roster)]
     assert main(["exercise", "-o", str(tmp_path / "command"), *words]) == 0
     assert contents(tmp_path / "set") == contents(tmp_path / "command")
 
