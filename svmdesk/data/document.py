@@ -10,6 +10,7 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
 from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.samples import Sample
 from svmdesk.data.sheet_options import SheetOptions
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
@@ -66,6 +67,7 @@ class Document:
     lines: tuple[UserLine, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     tuning: TuningRecord | None = None
+    sample: Sample | None = None  # how the table was drawn, if it is a generated example
     practice: SheetOptions | None = None  # the question, if the points are an exercise to practise
 
     @staticmethod
@@ -152,6 +154,12 @@ class Document:
 
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits
+
+    def same_source(self, other: "Document") -> bool:
+        """Whether both have one table, or samples of one generator."""
+        if self.sample is None or other.sample is None:
+            return self.table is other.table
+        return self.sample.generator == other.sample.generator
 
     def same_columns(self, other: "Document") -> bool:
         return self.table is other.table and self.plan.for_training == other.plan.for_training

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from svmdesk.data.document import Document
 from svmdesk.data.stage import Stage
 from svmdesk.data.view_state import ViewState
-from svmdesk.model.tasks.task import Task
 
 MAX_SCENES = 200
 MAX_TITLE_LENGTH = 60
@@ -15,7 +14,11 @@ MAX_CAPTION_LINES = 14
 MAX_CONTROLS = 3  # more would not fit on a projector
 
 # These names are stored in projects.
-CONTROLS = ("kernel", "margin", "C", "epsilon", "nu", "gamma", "degree", "held_out")
+SAMPLE_CONTROLS = ("noise", "size", "sample")  # those of a generated example
+CONTROLS = (
+    *("kernel", "margin", "C", "epsilon", "nu", "gamma", "degree", "held_out"),
+    *("trial", *SAMPLE_CONTROLS),
+)
 
 
 @dataclass(frozen=True)
@@ -80,13 +83,15 @@ def tidy_caption(caption: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", lines.strip())
 
 
-def control_applies(control: str, task: type[Task]) -> bool:
-    return task.uses("hard" if control == "margin" else control)
+def control_applies(control: str, document: Document) -> bool:
+    if control in SAMPLE_CONTROLS:
+        return document.sample is not None
+    return document.plan.task_type.uses("hard" if control == "margin" else control)
 
 
 def default_controls(document: Document) -> frozenset[str]:
     """The few full-screen controls that matter most for the document's task and settings."""
-    settings, task = document.settings, document.plan.task_type
+    settings = document.settings
     own = next(filter(settings.uses, ("degree", "gamma")), "margin")
     wanted = own, "margin" if settings.hard else "C", "epsilon", "nu"
-    return frozenset(control for control in wanted if control_applies(control, task))
+    return frozenset(control for control in wanted if control_applies(control, document))

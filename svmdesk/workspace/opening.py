@@ -10,6 +10,7 @@ from svmdesk.data.lesson import Lesson
 from svmdesk.data.plan.guess import guess_plan
 from svmdesk.data.plan.request import Request
 from svmdesk.data.project import Project
+from svmdesk.data.samples import Sample
 from svmdesk.data.table import ReadOptions, Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.shapes.style import Layer
@@ -111,7 +112,10 @@ def open_example(example: Example) -> Opened:
     text = files("svmdesk.resources").joinpath("examples", example.file).read_text("utf-8")
     table = read_text(text, f"Example: {example.title}", ReadOptions(), no_progress)
     plan = guess_plan(table, Request(task=example.task)).plan
-    return Opened(Document(table, plan, example.settings), example.view, is_example=True)
+    sample = Sample.usual(example.file.removesuffix(".csv"))
+    return Opened(
+        Document(table, plan, example.settings, sample=sample), example.view, is_example=True
+    )
 
 
 def empty_plane() -> Opened:

@@ -69,9 +69,13 @@ class Trainer(QObject):
         if self.is_current:
             self._outdated_at = self._superseded_at
         self._wanted, self.is_current = order, False
-        if order.document.table is not self._running.document.table:
+        wanted, running = order.document, self._running.document
+        if not wanted.same_source(running):
             self.runner.abandon()  # a new table must not wait for a solve of the old one
-        if not self.runner.busy or not order.document.same_columns(self._running.document):
+        is_like = (
+            wanted.same_source(running) and wanted.plan.for_training == running.plan.for_training
+        )
+        if not self.runner.busy or not is_like:
             self._start()
         elif not self._grace.isActive():
             self._grace.start()

@@ -16,6 +16,7 @@ from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.layers.pinned import pin_of
 from svmdesk.model.settings import Settings
 from svmdesk.workspace.opening import Example, Opened, open_example
+from svmdesk.workspace.sampling import resampled
 
 UNIT_NAME = "A unit on the SVM"
 
@@ -43,6 +44,8 @@ def _scene(described: dict[str, Any]) -> LessonScene:
         pin=_pin(described["pin"]) if "pin" in described else None,
         beside=described.get("beside"),
         turn=tuple(described.get("turn", ViewState().turn)),
+        trial=described.get("trial"),
+        fold=described.get("fold", 1) - 1,
     )
     script = Script(
         described["title"],
@@ -68,6 +71,8 @@ def _pin(described: dict[str, Any]) -> Pin | None:
 
 def _document(described: dict[str, Any]) -> Document:
     document = _data(described["data"], described.get("task"))
+    if "sample" in described:
+        document = resampled(document, **described["sample"])
     defaults = document.plan.task_type.DEFAULTS
     return replace(document, settings=replace(defaults, **described.get("settings", {})))
 

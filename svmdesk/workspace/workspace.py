@@ -121,8 +121,11 @@ class Workspace(QObject):
             return True
         if self.lesson.scenes:  # the ready-made unit is there to be played with
             return False
-        # Changing only an example's settings does not count as unsaved work.
-        return bool(self.document.lines) or not self.document.same_points(self.example.document)
+        # Changing only an example's settings, or drawing it again, does not count as unsaved work.
+        document, opened = self.document, self.example.document
+        if document.same_source(opened):
+            document = replace(document, table=opened.table)
+        return bool(document.lines) or not document.same_points(opened)
 
     @property
     def name(self) -> str:

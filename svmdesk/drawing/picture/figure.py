@@ -90,7 +90,9 @@ class Figure:
     def trials(self) -> tuple[str, ...]:
         """The kinds of trial that apply. Where the axes are features, no score places a point."""
         base = self.trial.base if self.trial else self
-        return ("fold",) if base.plane.shows_features else ("held_out", "fold")
+        if not base.plane.shows_features:
+            return "held_out", "fold"
+        return ("unseen", "fold") if self.analysis.document.sample else ("fold",)
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -113,6 +115,8 @@ class Figure:
             has_sides = len(self.looks) == 2 and not self.predicts_numbers
             return frozenset(Layer) - _HELD_OUT_LAYERS | (set() if has_sides else {Layer.SIDES})
         absent = frozenset(() if self.plane.kind is PlaneKind.FIT else {Layer.LEAST_SQUARES})
+        if self.trial and self.trial.kind == "unseen" and self.trial.points:
+            absent |= {Layer.SLACKS, Layer.SLACK_LABELS}  # they would hide the unseen errors
         if self.analysis.has_classes:
             return absent
         if self.finds_outliers:

@@ -1,17 +1,22 @@
 """Adds a trial to a figure: held-out scores, one fold, or a generated example's unseen points."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import split_of
 from svmdesk.analysis.fold import fold_analysis
+from svmdesk.analysis.prediction import predict
 from svmdesk.analysis.unanswered import unanswered
+from svmdesk.data.samples import Sample
+from svmdesk.data.table import Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.cloud import Cloud
 from svmdesk.drawing.picture.figure import Figure, Trial, figure_of
 from svmdesk.drawing.picture.plane import Plane, PlaneKind, strip_heights
+from svmdesk.formats.tables.registry import read_text
 from svmdesk.model.arrays import Floats, Mask, Matrix
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.cross_validation import cross_validate
@@ -37,7 +42,7 @@ def with_trial(figure: Figure, kind: str | None, fold: int, progress: Progress) 
     try:
         if kind == "held_out":
             return _held_out(figure, progress)
-        return _fold(figure, fold, progress)
+        return _unseen(figure, progress) if kind == "unseen" else _fold(figure, fold, progress)
     except InputError as error:
         return replace(figure, trial=Trial(kind, figure, str(error)))
 
@@ -83,6 +88,28 @@ def _scores(analysis: Analysis, held_out: HeldOut) -> Floats:
         return lowest
     negative, positive = analysis.pair
     return np.where(class_scores.truth == positive, own[:, negative], -own[:, positive])
+
+
+def _unseen(figure: Figure, progress: Progress) -> Figure:
+    analysis, sample = figure.analysis, figure.analysis.document.sample
+    assert sample is not None
+    prediction = predict(analysis.trained, _table_of(sample.unseen), progress)
+    X, truth = prediction.X, prediction.truth
+    if truth is None or figure.finds_outliers:  # no label is needed
+        truth = prediction.decisions.predicted
+    elif analysis.has_classes:
+        names = figure.class_names
+        # The last entry serves the index −1 of an unknown class.
+        indices = [names.index(each) if each in names else -1 for each in (*prediction.classes, "")]
+        truth = np.array(indices, np.int16)[truth.astype(np.intp)]
+        if (truth < 0).any():
+            raise InputError("The unseen points are circles and squares, and need those classes.")
+    return replace(figure, trial=_tested(figure, figure, X, truth, None, "Unseen"))
+
+
+@lru_cache(maxsize=1)  # the points stay the same while C moves
+def _table_of(sample: Sample) -> Table:
+    return read_text(sample.text, "The unseen points")
 
 
 def _fold(figure: Figure, index: int, progress: Progress) -> Figure:

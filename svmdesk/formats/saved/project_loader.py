@@ -25,6 +25,7 @@ from svmdesk.data.lesson import (
 from svmdesk.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
+from svmdesk.data.samples import GENERATORS, MAX_NOISE, MAX_SEED, MAX_SIZE, MIN_SIZE, Sample
 from svmdesk.data.sparse import block_of, count_cells, views_of
 from svmdesk.data.stage import PAGES, Stage
 from svmdesk.data.table import Column, Table
@@ -111,6 +112,16 @@ def _search(described: Any, task: str) -> Standings:
     )
 
 
+def _sample(described: Any, table: Table) -> Sample | None:
+    if described is None:
+        return None
+    name, (noise,) = described["generator"], finite_numbers([described["noise"]], 1)
+    size, seed = of_type(int, described["size"]), of_type(int, described["seed"])
+    require(0 <= noise <= MAX_NOISE and MIN_SIZE <= size <= MAX_SIZE and 0 <= seed <= MAX_SEED)
+    require(GENERATORS[name].header == ",".join(column.name for column in table.columns))
+    return Sample(name, noise, size, seed)
+
+
 def _view(described: Any) -> ViewState:
     ranges = None if described["ranges"] is None else finite_numbers(described["ranges"], 4)
     require(not ranges or (ranges[0] < ranges[1] and ranges[2] < ranges[3]))
@@ -120,7 +131,8 @@ def _view(described: Any) -> ViewState:
         pair = of_type(str, first), of_type(str, second)
         require(first != second)
     require(described["beside"] in (None, *COMPANIONS))
-    require(described["trial"] in (None, *TRIALS) and of_type(int, described["fold"]) >= 0)
+    trial, fold = described.get("trial"), of_type(int, described.get("fold", 0))
+    require(trial in (None, *TRIALS) and fold >= 0)
     return ViewState(
         ranges=ranges,
         equal_axes=bool(described["equal_axes"]),
@@ -132,8 +144,8 @@ def _view(described: Any) -> ViewState:
         pin=None if described["pin"] is None else _pin(described["pin"]),
         beside=described["beside"],
         turn=finite_numbers(described["turn"], 2),
-        trial=described["trial"],
-        fold=described["fold"],
+        trial=trial,
+        fold=fold,
     )
 
 
@@ -221,7 +233,9 @@ class Loader:
         settings, task = _settings(described["settings"]), plan.task_type
         require(settings.C is not None or task.DEFAULTS.C is None)
         settings = task.with_defaults(settings, [n for n in TASK_SETTINGS if not task.uses(n)])
-        document = Document(table, plan, settings, edits, lines)
+        document = Document(
+            table, plan, settings, edits, lines, sample=_sample(described.get("sample"), table)
+        )
         if (practice := described.get("practice")) is not None:  # absent before format 3
             document = replace(document, practice=practice_from_json(practice))
         if described["search"] is not None:

@@ -46,7 +46,6 @@ def _from_format_2(manifest: Any) -> None:
     for work in (manifest, *manifest["scenes"]):
         work["settings"] |= {"epsilon": None, "log_target": False, "nu": 0.1}
         work["settings"]["weigh_columns"] = False
-        work["view"] |= {"trial": None, "fold": 0}
         if work["search"] is not None:
             work["search"] |= {"label": work["choices"]["label"], "chosen": work["settings"]}
             work["search"] |= {"chooser": "search", "is_finished": True, "is_current": False}

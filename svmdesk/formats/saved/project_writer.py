@@ -12,6 +12,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.lesson import LessonScene
 from svmdesk.data.pin import Pin
 from svmdesk.data.project import Project
+from svmdesk.data.samples import Sample
 from svmdesk.data.sparse import block_of
 from svmdesk.data.stage import Stage
 from svmdesk.data.table import Column, Table
@@ -130,6 +131,7 @@ class Writer:
             ],
             "view": _view(view),
             "search": _search(document),
+            "sample": document.sample and _sample(document.sample),
             "practice": document.practice and practice_as_json(document.practice),
         }
 
@@ -149,6 +151,15 @@ def _settings(settings: Settings) -> Described:
         "epsilon": settings.epsilon,
         "log_target": settings.log_target,
         "nu": settings.nu,
+    }
+
+
+def _sample(sample: Sample) -> Described:
+    return {
+        "generator": sample.generator,
+        "noise": sample.noise,
+        "size": sample.size,
+        "seed": sample.seed,
     }
 
 

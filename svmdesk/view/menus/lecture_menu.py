@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.data.document import Document
 from svmdesk.data.lesson import MAX_SCENES, Script, default_controls
 from svmdesk.data.view_state import CHART_COMPANIONS
-from svmdesk.model.tasks.task import Task
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.picture.canvas.canvas import Canvas
 from svmdesk.view.picture.canvas.gestures import Tool
@@ -20,7 +20,7 @@ from svmdesk.workspace import scenes
 from svmdesk.workspace.unit import UNIT_NAME, open_unit
 from svmdesk.workspace.workspace import Workspace
 
-AskForScene = Callable[[str, Script, bool, type[Task]], tuple[Script, bool] | None]
+AskForScene = Callable[[str, Script, bool, Document], tuple[Script, bool] | None]
 
 
 def lecture_commands(
@@ -224,7 +224,7 @@ def _choose_scene(window: QWidget, workspace: Workspace) -> None:
 def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
     document = workspace.document
     script = Script(f"Scene {len(workspace.lesson.scenes) + 1}", "", default_controls(document))
-    if answer := ask("Add a scene", script, workspace.view.answer_hidden, document.plan.task_type):
+    if answer := ask("Add a scene", script, workspace.view.answer_hidden, document):
         workspace.hide_answer(answer[1])
         scenes.add_scene(workspace, answer[0])
 
@@ -232,6 +232,5 @@ def _add_scene(workspace: Workspace, ask: AskForScene) -> None:
 def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
     if (scene := workspace.lesson.current) is None:
         return
-    task = scene.document.plan.task_type
-    if answer := ask("Edit the scene", scene.script, scene.view.answer_hidden, task):
+    if answer := ask("Edit the scene", scene.script, scene.view.answer_hidden, scene.document):
         scenes.reword_scene(workspace, *answer)

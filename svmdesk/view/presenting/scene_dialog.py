@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmdesk.data.document import Document
 from svmdesk.data.lesson import (
     CONTROLS,
     MAX_CAPTION_LENGTH,
@@ -27,7 +28,6 @@ from svmdesk.data.lesson import (
 )
 from svmdesk.data.wording import counted
 from svmdesk.drawing.captions.layout import caption_hints
-from svmdesk.model.tasks.task import Task
 from svmdesk.phrasing.captions import is_in_formula, live_names
 from svmdesk.phrasing.live_values import LIVE_VALUES, PENDING, UNKNOWN
 from svmdesk.view.presenting.caption_view import CaptionView
@@ -48,6 +48,10 @@ _CONTROL_TITLES = {
     "gamma": "γ",
     "degree": "Degree",
     "held_out": "Held-out score",
+    "trial": "Unseen points, folds",
+    "noise": "Noise",
+    "size": "Size",
+    "sample": "New sample",
 }
 _COLUMNS = 4
 _PREVIEW_SIZE, _PREVIEW_HEIGHT = 16, 170  # pixels
@@ -64,7 +68,7 @@ class SceneDialog(QDialog):
         title: str,
         script: Script,
         answer_hidden: bool,
-        task: type[Task],
+        document: Document,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -87,7 +91,7 @@ class SceneDialog(QDialog):
         self.controls = {
             name: _check_box(_CONTROL_TITLES[name], name in script.controls)
             for name in CONTROLS
-            if control_applies(name, task)
+            if control_applies(name, document)
         }
         grid = QGridLayout()
         for index, box in enumerate(self.controls.values()):
@@ -182,10 +186,10 @@ def ask_for_scene(
     title: str,
     script: Script,
     answer_hidden: bool,
-    task: type[Task],
+    document: Document,
 ) -> tuple[Script, bool] | None:
     """Run the dialog. Return (script, whether the answer starts hidden), or None if cancelled."""
-    dialog = SceneDialog(parent, theme, values, title, script, answer_hidden, task)
+    dialog = SceneDialog(parent, theme, values, title, script, answer_hidden, document)
     is_accepted = dialog.exec()
     dialog.deleteLater()
     return (dialog.script, dialog.answer_hidden.isChecked()) if is_accepted else None

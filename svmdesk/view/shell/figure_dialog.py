@@ -68,7 +68,6 @@ class FigureDialog(QDialog):
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("&Save…", _Role.AcceptRole)
-        self.save_button.setDefault(True)
         self.copy_button = buttons.addButton("&Copy", _Role.ActionRole)
         self.copy_button.setToolTip("Copy it as an image")
         self.copy_button.clicked.connect(self._copy)
@@ -80,6 +79,7 @@ class FigureDialog(QDialog):
         for field in (self.own_size, self.problem, self.title, self.legend):
             form.addRow("", field)
         fill_layout(QVBoxLayout(self), row(self.preview, form), buttons)
+        self.save_button.setDefault(True)  # it counts only once the button is in the dialog
         self._form = form
         self._update()
 

@@ -115,7 +115,7 @@ class SettingControls:
             wanted -= {"C"}
         for name, control in self.by_name.items():
             has_parameter = name not in ("gamma", "degree") or settings.uses(name)
-            control.setVisible(name in wanted and has_parameter and control_applies(name, task))
+            control.setVisible(name in wanted and has_parameter and control_applies(name, document))
         self._show_kernel([name for name in KERNELS if name in task.KERNELS], settings.kernel)
         self.modes.show_chosen(0 if settings.hard else 1)
         if document.plan.predicts_numbers:

@@ -27,9 +27,9 @@ def trial_symbols(
         frame = Symbol("diamond", _FRAME * size * style.zoom, None, pen)
         return [frame, style.marker(look, state, size, colour)]
     if not is_wrong:
-        return [style.faint_marker(look, _UNSEEN_SIZE, colour, strength=0.42)]
+        return [style.faint_marker(look, _UNSEEN_SIZE, colour, strength=0.46)]
     marker = style.marker(look, SlackState.FINE, _UNSEEN_SIZE, colour)
-    return [Symbol(marker.form, marker.size, marker.fill, style.pen(palette.alarm, 1.7))]
+    return [Symbol(marker.form, marker.size, marker.fill, style.pen(palette.alarm, 1.2))]
 
 
 def trial_marks(scene: Scene) -> tuple[list[Shape], list[Shape]]:
@@ -55,6 +55,6 @@ def trial_marks(scene: Scene) -> tuple[list[Shape], list[Shape]]:
         symbols = trial_symbols(trial, trial.looks[index], bool(wrong), size, style)
         layer = over if trial.fold else under
         layer += [Markers(pixels[groups == group], symbol) for symbol in symbols]
-    if trial.fold:
-        scene.labels.avoid(pixels, 0.4 * _FRAME * size * style.zoom)
+    radius = 0.4 * _FRAME * size if trial.fold else _UNSEEN_SIZE / 2
+    scene.labels.avoid(pixels, radius * style.zoom, strictly=trial.fold is not None)
     return under, over

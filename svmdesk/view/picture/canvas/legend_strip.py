@@ -1,8 +1,8 @@
 """The legend, in a strip under the canvas so that it never hides a point."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmdesk.drawing.picture.legend_entries import legend_entries
 from svmdesk.drawing.picture.scene import Scene
@@ -10,6 +10,7 @@ from svmdesk.drawing.shapes.legend import Legend, LegendEntry, legend
 from svmdesk.drawing.shapes.primitives import Box, Polygon, Shape
 from svmdesk.view.painting.painter import paint
 from svmdesk.view.picture.canvas.plane_view import PlaneView
+from svmdesk.view.widgets.plain import fill_layout
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -17,9 +18,14 @@ _INDENTS = (54, 6)  # pixels: aligned with the plot, or less if that saves a row
 
 
 class LegendStrip(QWidget):
-    """The legend. With three or more classes, clicking two of them shows that pair."""
+    """The legend. With three or more classes, clicking two of them shows that pair.
 
-    def __init__(self, workspace: Workspace, canvas: PlaneView, theme: Theme) -> None:
+    It keeps clear of a small widget in its bottom right corner.
+    """
+
+    def __init__(
+        self, workspace: Workspace, canvas: PlaneView, theme: Theme, corner: QWidget
+    ) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
         self._groups: list[list[LegendEntry]] = []
@@ -28,8 +34,18 @@ class LegendStrip(QWidget):
         self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
         self.setMouseTracking(True)
+        self._corner = corner
+        layout = fill_layout(QHBoxLayout(self), None, corner)
+        layout.setAlignment(corner, Qt.AlignmentFlag.AlignBottom)
+        layout.setContentsMargins(0, 0, 6, 3)
+        corner.installEventFilter(self)
         self._lay_out(may_shrink=True)
         canvas.laid_out.connect(self._list_marks)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._lay_out(may_shrink=True)
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -77,7 +93,10 @@ class LegendStrip(QWidget):
 
     def _lay_out(self, *, may_shrink: bool) -> None:
         style, groups = self._theme.reduced_style, self._groups
-        layouts = (legend(groups, Box(x, 0, self.width() - x - 4, 0), style) for x in _INDENTS)
+        right = (
+            self.width() - 4 - (0 if self._corner.isHidden() else self._corner.sizeHint().width())
+        )
+        layouts = (legend(groups, Box(x, 0, right - x, 0), style) for x in _INDENTS)
         self.legend = min(layouts, key=lambda layout: layout.height)
         # Two rows are always reserved, so that the plot keeps its size while points move.
         height = round(max(self.legend.height, 42 * style.zoom)) + 4

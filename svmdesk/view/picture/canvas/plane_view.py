@@ -165,11 +165,19 @@ class PlaneView(pg.PlotWidget):  # type: ignore[misc]
         self.redraw()
 
     def _has_new_points_out_of_view(self, earlier: Figure) -> bool:
-        """Whether a newly added point, or a row of a newly predicted table, is out of view."""
+        """Whether a point that was just added, predicted or drawn is out of view."""
         figure = self.workspace.figure
         new_positions = figure.cloud.coordinates[len(earlier.cloud.coordinates) :]
         if figure.predicted is not None and earlier.predicted is None:
             new_positions = figure.predicted.coordinates
+        if figure.analysis.document.table is not earlier.analysis.document.table:  # a new sample
+            new_positions = figure.cloud.coordinates
+        unseen = [each.trial and each.trial.kind == "unseen" for each in (earlier, figure)]
+        is_new = (
+            not unseen[0] or figure.analysis.document.sample != earlier.analysis.document.sample
+        )
+        if unseen[1] and is_new and figure.trial and figure.trial.points:
+            new_positions = np.vstack([new_positions, figure.trial.points.coordinates])
         return not self.visible_part().contains(new_positions).all()
 
     def _view_changed(self) -> None:
@@ -216,7 +224,7 @@ def _moves_with_the_model(earlier: Figure, figure: Figure) -> bool:
 def _needs_new_range(earlier: Figure, figure: Figure) -> bool:
     """Whether the figure shows other data or other axes than the earlier one."""
     before, now = earlier.analysis.document, figure.analysis.document
-    if now.table is not before.table or figure.analysis.features != earlier.analysis.features:
+    if not now.same_source(before) or figure.analysis.features != earlier.analysis.features:
         return True
     if figure.drawn.plane.kind is not earlier.drawn.plane.kind or now.plan.task != before.plan.task:
         return True

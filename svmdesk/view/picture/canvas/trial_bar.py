@@ -1,14 +1,18 @@
 """The bar under the plot that tries the model on points that it was not trained on."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QVBoxLayout, QWidget
 
+from svmdesk.data.lesson import CONTROLS, SAMPLE_CONTROLS
 from svmdesk.data.view_state import TRIALS
 from svmdesk.phrasing.trials import TRAINING_ROWS
+from svmdesk.view.picture.canvas.sample_controls import SampleControls
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
 from svmdesk.view.widgets.segmented_control import SegmentedControl
-from svmdesk.view.widgets.surfaces import GAP, MARGIN
+from svmdesk.view.widgets.surfaces import GAP, MARGIN, Link
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -23,9 +27,18 @@ _STALE_AFTER_MS = 300
 
 
 class TrialBar(QWidget):
+    """On a projection it is always shown, and otherwise `opener` shows it.
+
+    In full screen it has only the controls that the scene lists.
+    """
+
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
+        self.opener = Link("Generalisation", self._toggle)
+        self.opener.setCheckable(True)
+        self.opener.setToolTip("Try the model on points that it was not trained on")
+        self.samples = SampleControls(workspace)
         self.kinds = SegmentedControl(_TITLES, theme)
         self.kinds.setAccessibleName("Points to show")
         self.kinds.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -41,39 +54,51 @@ class TrialBar(QWidget):
         self.readout.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         top = row(self.kinds, self.fold, self.readout)
         top.setStretchFactor(self.readout, 1)
-        layout = fill_layout(QVBoxLayout(self), top)
+        layout = fill_layout(QVBoxLayout(self), top, self.samples)
         layout.setContentsMargins(MARGIN, GAP // 2, MARGIN, GAP // 2)
-        layout.setSpacing(GAP)
+        layout.setSpacing(GAP // 2)
         self._stale_timer = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
         self._stale_timer.timeout.connect(self._show_errors)
-        workspace.document_changed.connect(self._follow_change)
-        for signal in (workspace.figure_changed, workspace.view_changed, theme.changed):
+        changes = workspace.document_changed, workspace.figure_changed, workspace.view_changed
+        for signal in (*changes, theme.changed):
             signal.connect(self._refresh)
         theme.changed.connect(self._resize_text)
         self._resize_text()
-        self._refresh()
+        self.hide()
 
-    def _follow_change(self) -> None:
-        if self._workspace.trainer.seconds_behind * 1000 < _STALE_AFTER_MS:
-            self._stale_timer.start()
+    def _toggle(self) -> None:
+        workspace = self._workspace
+        workspace.show_trial(workspace.figure.trials[0] if workspace.view.trial is None else None)
+
+    def _wanted_controls(self, is_open: bool) -> Collection[str]:
+        scene = self._workspace.lesson.current
+        if self._theme.presenting and scene is not None:
+            return scene.script.controls.intersection(("trial", *SAMPLE_CONTROLS))
+        return CONTROLS if is_open else ()
 
     def _refresh(self) -> None:
         workspace, figure = self._workspace, self._workspace.figure
         kinds, wanted = ("training", *figure.trials), workspace.view.trial
-        has_model = figure.analysis.model is not None
-        self.setVisible(wanted is not None or (has_model and "held_out" in kinds))
+        has_model, is_projection = figure.analysis.model is not None, "held_out" in kinds
+        can_toggle = not is_projection and (has_model or wanted is not None)
+        self.opener.setVisible(can_toggle and not self._theme.presenting)
+        self.opener.setChecked(wanted is not None)
+        controls = self._wanted_controls(has_model if is_projection else wanted is not None)
+        self.setVisible(bool(controls) or figure.trial is not None)
         if self.isHidden():
             return
+        self.samples.refresh(controls)
         chosen = wanted if wanted in kinds else "training"
         for button, kind in zip(self.kinds.buttons, TRIALS, strict=True):
             button.setVisible(kind in kinds)
         self.kinds.show_chosen(TRIALS.index(chosen))
-        self.fold.setVisible(chosen == "fold")
-        if figure.trial and figure.trial.fold and workspace.trainer.is_current:
-            index, count = figure.trial.fold
+        self.kinds.setVisible("trial" in controls)
+        self.fold.setVisible("trial" in controls and chosen == "fold")
+        self.readout.setVisible("trial" in controls or figure.trial is not None)
+        if figure.trial and figure.trial.fold:
             self.fold.blockSignals(True)
-            self.fold.setMaximum(count)
-            self.fold.setValue(index + 1)
+            self.fold.setMaximum(figure.trial.fold[1])
+            self.fold.setValue(min(workspace.view.fold + 1, self.fold.maximum()))
             self.fold.blockSignals(False)
         self._show_errors()
 
