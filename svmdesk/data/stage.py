@@ -10,6 +10,7 @@ EVALUATE_TABS = (
     "outliers",
     "threshold",
     "roc",
+    "learning",
     "sweep",
     "importance",
     "best",

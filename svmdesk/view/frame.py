@@ -93,7 +93,8 @@ class Frame(QWidget):
         """On a page without points, a letter is for typing, and is no shortcut."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             is_plain = not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
-            if is_plain and event.text() and not self._pages.shows_points:
+            is_letter = event.text().isprintable() and event.text()  # Esc has a text too
+            if is_plain and is_letter and not self._pages.shows_points:
                 event.accept()
                 return True
         return super().event(event)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from svmdesk.analysis.analysis import Analysis, solved, unsolved
+from svmdesk.analysis.curves import learning_curve_of
 from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.lesson import Lesson, LessonScene
@@ -43,16 +44,18 @@ def scene_slides(scene: LessonScene, number: int, progress: Progress) -> list[Sl
 def _results(scene: LessonScene, analysis: Analysis, progress: Progress) -> Results:
     """Only what the scene shows is computed."""
     tab = scene.stage.tab if scene.stage.page == "evaluate" else None
-    evaluation = sweep = None
+    evaluation = sweep = curve = None
     try:
         if tab == "sweep" or (tab is None and scene.view.beside == "grid"):
-            *_, sweep = grid_of(analysis, progress)
+            sweep = list(grid_of(analysis, progress))[-1]
         if analysis.model is None:
             reason = why_no_machine(analysis.with_pair(None), is_hidden=False)
             return Results(sweep=sweep, obstacle="" if sweep else reason)
         if tab is not None or shows_held_out(scene.script, scene.view):
             evaluation = evaluate(analysis, None, progress)
             evaluation = explained(evaluation, progress) if tab == "importance" else evaluation
+        if tab == "learning":
+            curve = list(learning_curve_of(analysis, progress))[-1]
     except (InputError, NotCertified) as error:  # such as too few points to hold any out
-        return Results(sweep=sweep, obstacle="" if sweep else str(error))
-    return Results(evaluation, sweep)
+        return Results(evaluation, sweep, obstacle="" if sweep else str(error))
+    return Results(evaluation, sweep, curve)

@@ -47,6 +47,12 @@ def test_each_line_and_then_the_answer_get_a_slide_with_all_that_the_scene_shows
     assert "Accuracy against C" in written(scene_slides(on_evaluate, 1, no_progress)[-1])
 
 
+def test_a_scene_on_the_learning_curve_gets_that_chart():
+    scene = replace(scene_titled("C is the price"), stage=Stage("evaluate", "learning"))
+    slide = scene_slides(scene, 1, no_progress)[-1]
+    assert "rows trained on" in written(slide)
+
+
 def test_every_task_gives_every_live_value_or_a_question_mark():
     caption = " ".join(f"$\\live{{{name}}}$" for name in LIVE_VALUES)
     for title, name in (

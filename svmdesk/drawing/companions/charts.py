@@ -13,6 +13,7 @@ from svmdesk.analysis.evaluations.regression import RegressionEvaluation
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.drawing.charts.frame import Chart, Drawn
+from svmdesk.drawing.charts.learning_curve import learning_chart
 from svmdesk.drawing.charts.residuals import actual_scatter, residual_scatter
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map
 from svmdesk.drawing.companions.sketch import Sketch, notice
@@ -21,6 +22,7 @@ from svmdesk.drawing.shapes.style import Style
 from svmdesk.phrasing.companions import HIDDEN
 
 if TYPE_CHECKING:
+    from svmdesk.model.evaluation.learning_curve import LearningCurve
     from svmdesk.model.tuning.sweep import Sweep
 
 _VEIL = 0.85  # the opacity of the paper over a chart that is out of date
@@ -38,6 +40,7 @@ class Results:
 
     evaluation: Evaluation | None = None
     sweep: "Sweep | None" = None
+    curve: "LearningCurve | None" = None
     # Why they are missing or out of date, in a sentence. It is empty once they are current.
     obstacle: str = ""
 
@@ -81,6 +84,8 @@ def tab_charts(tab: str, analysis: Analysis, results: Results) -> list[Chart]:
         found = [companion_chart(name, analysis, results) for name in ("threshold", "roc")]
     elif tab == "sweep":
         found = [companion_chart("grid", analysis, results)]
+    elif tab == "learning" and evaluation is not None and results.curve is not None:
+        found = [learning_chart(evaluation, results.curve)]
     elif tab == "importance" and evaluation is not None:
         found = [charts.what_matters(evaluation)]
     if any(found):

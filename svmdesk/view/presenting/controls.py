@@ -42,6 +42,7 @@ class SceneControls(Panel):
         self.readout.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self._layout = fill_layout(QHBoxLayout(self), *controls.by_name.values(), self.readout)
         self._is_upright = False
+        self.setMinimumWidth(1)  # until they are first refreshed, they would widen the window
         self.play_buttons = [PlayButton(each.slider, player, theme) for each in controls.sliders]
         for slider, play in zip(controls.sliders, self.play_buttons, strict=True):
             slider.add_button(play)

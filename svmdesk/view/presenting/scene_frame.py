@@ -32,7 +32,8 @@ _NO_LIMIT = 16_777_215  # Qt's largest size of a widget
 # Font sizes, in that of the plot's own text.
 _WINDOW_SIZE, _FULL_SCREEN_SIZE, _LONE_TEXT_SIZE = 1.17, 1.25, 1.7
 _PADDING = 16  # around all of full screen, in pixels before the zoom
-_BELOW_SHARE = 0.33  # the most of the height that a caption under the page takes
+_LEAST_PAGE_HEIGHT = 260
+_BELOW_PICTURE_SHARE, _BELOW_SHARE = 0.33, 0.15  # the most of the height for a caption
 _BESIDE_SHARES = 0.35, 0.45  # the least and the most of the width for one beside the picture
 _BESIDE_FAVOUR = 1.2  # the points may be this much smaller there, as they fill the plot better
 _AXES_ROOM = 5.5, 8.0  # what the axes and the legend take from the picture, in font sizes
@@ -155,13 +156,15 @@ class SceneFrame(QWidget):
             self.caption.set_type(size, QMarginsF(inset, inset / 2, inset, inset / 2))
             width, height = self.contentsRect().width(), self.contentsRect().height()
             height -= self.heading.sizeHint().height() if is_presenting else 0
-            below = self.caption.needed_height(width, _BELOW_SHARE * height)
+            share = _BELOW_PICTURE_SHARE if self._page_name == "picture" else _BELOW_SHARE
+            below = self.caption.needed_height(width, share * height)
             beside = self._width_beside(width, height, below + self.controls.row_height)
         layout = self._body.layout()
         assert isinstance(layout, QBoxLayout)
         layout.setDirection(_Direction.LeftToRight if beside else _Direction.TopToBottom)
         self.controls.stand_upright(beside is not None)
         self.caption.setMinimumSize(beside or 0, 0 if beside else below)
+        self._page.setMinimumHeight(below and _LEAST_PAGE_HEIGHT)  # or the window would grow
         self._notes.setMaximumWidth(beside or _NO_LIMIT)
 
     def _width_beside(self, width: float, height: float, below: float) -> int | None:

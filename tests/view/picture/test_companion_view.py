@@ -7,7 +7,6 @@ import pytest
 from datasets import LI_HANG, ZAKI, csv_text
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QToolButton
 
 from svmdesk.drawing.shapes.primitives import Text
 
@@ -15,8 +14,7 @@ LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
 def opened(user, title):
-    buttons = user.window.findChildren(QToolButton)
-    user.press(next(button for button in buttons if button.text() == title))
+    user.do(title)
     return user.window.picture.companion
 
 

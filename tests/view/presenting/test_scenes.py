@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from svmdesk.cli.main import main
+from svmdesk.data.stage import EVALUATE_TABS
 
 NEXT, BACK, LEFT = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.MouseButton.LeftButton
 
@@ -291,6 +292,9 @@ def test_a_scene_brings_back_its_page_tab_selection_and_probe(user):
     workspace, pages = user.workspace, user.window.pages
     page = user.evaluation("Threshold")
     describe(user, "Add a scene", "Scores", "On Evaluate")
+    assert {getattr(page, name) for name in EVALUATE_TABS} == set(
+        map(page.tabs.widget, range(page.tabs.count()))
+    )
     user.evaluation("Errors")
     user.go_to("Picture")
     user.click(workspace.figure.cloud.coordinates[3])
