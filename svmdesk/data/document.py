@@ -10,15 +10,27 @@ from svmdesk.data.classes import class_key, classes_of
 from svmdesk.data.edits import Edits
 from svmdesk.data.kinds.registry import guess_kinds
 from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.reason import Reason
 from svmdesk.data.samples import Sample
 from svmdesk.data.sheet_options import SheetOptions
 from svmdesk.data.table import Column, Doubt, Table
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
+from svmdesk.model.tasks.classification import Classification
+from svmdesk.model.tasks.outliers import Outliers
+from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tuning.standings import Standings
 
 Position = tuple[float, float]
 TrainingInputs = tuple[Table, Edits, Plan, Settings]
+
+# For each task: the columns' names, the label, the classes and the features.
+_EMPTY_PLANS: dict[str, tuple[tuple[str, ...], int | None, tuple[str, ...], tuple[int, ...]]] = {
+    Classification.NAME: (("x₁", "x₂", "class"), 2, ("circle", "square"), (0, 1)),
+    Regression.NAME: (("x", "y"), 1, (), (0,)),
+    Outliers.NAME: (("x₁", "x₂"), None, (), (0, 1)),
+}
+_NEW = Reason("", "", is_guess=False)  # nothing was guessed, so there is nothing to explain
 
 
 @dataclass(frozen=True)
@@ -71,15 +83,25 @@ class Document:
     practice: SheetOptions | None = None  # the question, if the points are an exercise to practise
 
     @staticmethod
-    def empty() -> "Document":
-        columns = tuple(Column(name, name, np.empty(0)) for name in ("x₁", "x₂", "class"))
+    def empty(task: str = Classification.NAME) -> "Document":
+        """A plane without points, with the columns that the task needs."""
+        names, label, classes, features = _EMPTY_PLANS[task]
+        columns = tuple(Column(name, name, np.empty(0)) for name in names)
         table = Table("Untitled", columns, np.empty(0, dtype=np.intp))
-        return Document(table, Plan(2, ("circle", "square"), (0, 1), guess_kinds(table)))
+        plan = Plan(label, classes, features, guess_kinds(table), task=task)
+        reasons = dict.fromkeys(range(len(names)), _NEW)
+        plan = replace(plan, role_reasons=reasons, validation_reason=_NEW, task_reason=_NEW)
+        return Document.of(table, plan)
 
     @staticmethod
     def of(table: Table, plan: Plan, doubts: tuple[Doubt, ...] = ()) -> "Document":
         """A new document, with its task's default settings."""
         return Document(table, plan, plan.task_type.DEFAULTS, doubts=doubts)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is a new plane that holds no points."""
+        return len(self.table.lines) == 0 and self.row_count == len(self.edits.removed)
 
     def with_plan(self, plan: Plan) -> "Document":
         """A copy with this plan, less the settings that were chosen for another task or label."""

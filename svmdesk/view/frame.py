@@ -111,7 +111,8 @@ class Frame(QWidget):
         self._forget_forced_side_panel()
         self._update_visibility()
         self._page.show()
-        self._page.setFocus()
+        if not self._pages.switch.isAncestorOf(self.window().focusWidget()):  # its arrows go on
+            self._page.setFocus()
 
     def _forget_forced_side_panel(self) -> None:
         """A panel that was hidden stays so, but one that was forced into a full page does not."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.commands.registry import Command, Commands
+from svmdesk.view.commands.tab_order import move_focus
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
 from svmdesk.view.commands.toolbar import fill_toolbar
 from svmdesk.view.data.host import DataHost
@@ -125,6 +126,9 @@ class MainWindow(QMainWindow):
             self.canvas.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        return move_focus(self, is_forward=is_forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

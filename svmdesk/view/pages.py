@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.formats.saved.project import is_project
@@ -81,6 +81,7 @@ class Pages(QObject):
         self.switch = SegmentedControl([page.name.capitalize() for page in Page], theme)
         self.switch.show_chosen(list(Page).index(self.current))
         for page, button in zip(Page, self.switch.buttons, strict=True):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus to the page
             button.setToolTip(f"{page.hint} ({page.keys.split()[0]})")
             button.setFixedWidth(6 * button.fontMetrics().height())  # the same, chosen or not
         self.switch.chosen.connect(lambda index: self.show(list(Page)[index]))

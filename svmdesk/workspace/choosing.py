@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
+from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.plan import overrule, target
 from svmdesk.data.plan.guess import revise
@@ -51,6 +52,10 @@ def use_label(workspace: Workspace, name: str) -> None:
 
 
 def use_task(workspace: Workspace, task: str) -> None:
+    """A new plane, which has no points yet, also gets the columns that the task needs."""
+    if workspace.document.is_blank:
+        workspace.change("Change the task", Document.empty(task))
+        return
     plan = target.switch_task(_table(workspace), workspace.document.plan, task)
     revise_plan(workspace, "Change the task", plan)
 

@@ -51,7 +51,7 @@ def test_the_data_page_switches_tasks_and_splits_a_number(user):
     task = user.settle().points.classification
     assert (task.classes[1], task.sizes[1]) == ("at least 530.5", (y >= 530.5).sum())
     user.enter(page.classes.at_least, "9000")
-    assert "leaves one class empty" in str(page.warnings.findChildren(type(page.counts))[0].text())
+    assert "leaves one class empty" in page.banner.text.text()
     assert page.classes.at_least.text() == "530.5"
     choose_task(user, "Unusual rows")
     assert user.settle().dataset.columns == ("a", "b", "c") and not page.find_best.isVisible()

@@ -9,7 +9,7 @@ from svmdesk.model.errors import Remedy
 from svmdesk.phrasing.column_summary import MOST_BARS, Values
 from svmdesk.view.data.columns_model import ColumnsModel, Field
 from svmdesk.view.shell.remedies import column_remedy_title
-from svmdesk.view.widgets.plain import ATTENTION, FAINT, GOOD
+from svmdesk.view.widgets.plain import ATTENTION, FAINT, GOOD, elided
 from svmdesk.view.widgets.row_table import Index
 
 PADDING = 6
@@ -30,13 +30,13 @@ class ColumnsDelegate(QStyledItemDelegate):
         self._model = model
 
     def row_height(self, row: int, why_width: int, metrics: QFontMetrics) -> int:
-        """Two lines, or as many as the reason and its buttons need."""
+        """One line, or as many as the reason and its buttons need."""
         room = QRect(0, 0, why_width, 0)
         _, text_box = self.why_layout(row, room, metrics)
         text_box.setHeight(100 * metrics.height())
         text = metrics.boundingRect(text_box, _WRAPPED, self._model.text(row, Field.WHY))
         buttons = len(self._model.remedies(row)) * (_button_height(metrics) + 2)
-        return max(2 * metrics.height(), text.height(), buttons) + PADDING + 1
+        return max(line_height(metrics), max(text.height(), buttons) + PADDING)
 
     def why_layout(
         self, row: int, cell: QRect, metrics: QFontMetrics
@@ -74,9 +74,9 @@ class ColumnsDelegate(QStyledItemDelegate):
         elif field is Field.VALUES and summary is not None:
             colour = palette.color(FAINT if role is Role.UNUSED else _Colour.Link)
             _paint_chart(painter, box, summary.values, colour)
-            _paint_lines(painter, box.adjusted(_CHART_WIDTH + 10, 0, 0, 0), text, palette, _LEFT)
+            _paint_with_detail(painter, box.adjusted(_CHART_WIDTH + 10, 0, 0, 0), text, palette)
         elif field is Field.GAPS:
-            _paint_lines(painter, box, text, palette, _RIGHT)
+            _paint_line(painter, box, text, _RIGHT)
         else:
             font = painter.font()
             font.setBold(field is Field.NAME and role is Role.LABEL)
@@ -104,8 +104,13 @@ class ColumnsDelegate(QStyledItemDelegate):
             painter.drawText(box, _Align.AlignCenter, column_remedy_title(remedy))
 
 
+def line_height(metrics: QFontMetrics) -> int:
+    """The height of a row with one line of text."""
+    return _button_height(metrics) + 4
+
+
 def _button_height(metrics: QFontMetrics) -> int:
-    return metrics.height() + 8
+    return metrics.height() + 7
 
 
 def _tint(colour: QColor, alpha: int) -> QColor:
@@ -138,15 +143,13 @@ def _paint_drop_down(
 ) -> None:
     cell, palette, height = option.rect, option.palette, _button_height(option.fontMetrics)
     box = QRect(cell.left() + 3, cell.center().y() - height // 2, cell.width() - 6, height)
-    if accent is None:
-        _paint_frame(painter, box, palette.color(_Colour.Mid), palette.color(_Colour.Button))
-    else:
+    if accent is not None:
         ink = palette.color(accent)
         _paint_frame(painter, box, ink, _tint(ink, 28))
     painter.setPen(ink)
     _paint_line(painter, box.adjusted(PADDING + 2, 0, -_ARROW_WIDTH, 0), text, _LEFT)
     x, y = box.right() - _ARROW_WIDTH / 2 - 2, QRectF(box).center().y()
-    painter.setPen(QPen(ink, 1.2))
+    painter.setPen(QPen(ink if accent else palette.color(FAINT), 1.2))
     painter.drawPolyline([QPointF(x - 3, y - 1.5), QPointF(x, y + 1.5), QPointF(x + 3, y - 1.5)])
 
 
@@ -154,7 +157,7 @@ def _paint_chart(painter: QPainter, box: QRect, values: Values, colour: QColor) 
     """A histogram's bars touch; those of separate values stand apart."""
     if not values.bars:
         return
-    height = 2 * painter.fontMetrics().height() - PADDING
+    height = painter.fontMetrics().height() + 2
     bottom = box.center().y() + height // 2 + 1
     step = min(_WIDEST_BAR, _CHART_WIDTH // len(values.bars))
     width = step if values.is_histogram else step - (2 if step > 5 else 1)
@@ -164,16 +167,15 @@ def _paint_chart(painter: QPainter, box: QRect, values: Values, colour: QColor) 
         painter.fillRect(box.left() + position * step, bottom - bar, width, bar, _tint(colour, 190))
 
 
-def _paint_lines(
-    painter: QPainter, box: QRect, text: str, palette: QPalette, alignment: Qt.AlignmentFlag
-) -> None:
-    """Lines of text in the middle of the box, of which all but the first are faint."""
-    lines, height = text.split("\n"), painter.fontMetrics().height()
-    top = box.top() + (box.height() - height * len(lines)) // 2
-    for position, line in enumerate(lines):
-        line_box = QRect(box.left(), top + position * height, box.width(), height)
-        _paint_line(painter, line_box, line, alignment)
+def _paint_with_detail(painter: QPainter, box: QRect, text: str, palette: QPalette) -> None:
+    """The text's first line, followed by its second in a faint colour if all of that fits."""
+    headline, _, detail = text.partition("\n")
+    metrics = painter.fontMetrics()
+    painter.drawText(box, _LEFT, elided(headline, metrics, box.width()))
+    rest = box.adjusted(metrics.horizontalAdvance(headline) + 2 * PADDING, 0, 0, 0)
+    if metrics.horizontalAdvance(detail) <= rest.width():
         painter.setPen(palette.color(FAINT))
+        painter.drawText(rest, _LEFT, detail)
 
 
 def _paint_line(

@@ -99,7 +99,7 @@ class ColumnsModel(QAbstractTableModel):
         return escape_tool_tip(text) if text and is_cut_at_times else None
 
     def text(self, row: int, field: Field) -> str:
-        """A cell's text. Values and gaps have two lines."""
+        """A cell's text. Values have a headline and a line of detail."""
         column, plan = self.shown[row], self.plan
         if field is Field.NAME:
             return self.summaries.table.columns[column].name
@@ -121,4 +121,4 @@ class ColumnsModel(QAbstractTableModel):
         if field is Field.VALUES:
             return f"{summary.values.headline}\n{summary.values.detail}".strip()
         gaps = summary.gaps
-        return f"{whole_percent(gaps, summary.rows)}\n{gaps:,}" if gaps else ""
+        return whole_percent(gaps, summary.rows) if gaps else ""

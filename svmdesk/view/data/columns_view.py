@@ -12,7 +12,7 @@ from svmdesk.data.plan.plan import Role
 from svmdesk.model.errors import Remedy
 from svmdesk.phrasing.column_summary import KIND_TITLES, kinds_to_offer
 from svmdesk.view.data.attempt import Attempt
-from svmdesk.view.data.columns_delegate import PADDING, ColumnsDelegate
+from svmdesk.view.data.columns_delegate import PADDING, ColumnsDelegate, line_height
 from svmdesk.view.data.columns_model import ColumnsModel, Field
 from svmdesk.view.shell.remedies import apply_to_column, column_remedy_title
 from svmdesk.view.widgets.row_table import RowTable
@@ -23,7 +23,7 @@ _Entry = tuple[str, Callable[[], object]]  # of a menu: its title, and what it d
 
 _ACTIVATING_KEYS = _Key.Key_Space, _Key.Key_Return, _Key.Key_Enter, _Key.Key_F4
 _NAMES_MEASURED = 200
-_VALUES_SHARE = 0.45  # of the width that the values and the reason have together
+_VALUES_SHARE = 0.5  # of the width that the values and the reason have together
 
 
 def roles_for(count: int) -> list[Role]:
@@ -44,7 +44,7 @@ class ColumnsView(RowTable):
         self.setFrameShape(RowTable.Shape.NoFrame)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + PADDING + 1)
+        self.verticalHeader().setDefaultSectionSize(line_height(self.fontMetrics()))
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -172,8 +172,7 @@ class ColumnsView(RowTable):
             Field.NAME: min(max(round(1.15 * names) + 4 * PADDING, 6 * line), self.width() // 5),
             Field.ROLE: metrics.horizontalAdvance(Role.FEATURE) + 3 * line,
             Field.KIND: max(metrics.horizontalAdvance(KIND_TITLES[k]) for k in kinds) + 3 * line,
-            Field.GAPS: metrics.horizontalAdvance(f"{len(model.summaries.table.lines):,}0")
-            + 2 * line,
+            Field.GAPS: metrics.horizontalAdvance("Gaps") + 2 * line,
         }
         widths[Field.VALUES] = round(_VALUES_SHARE * (self.width() - sum(widths.values())))
         for field, width in widths.items():

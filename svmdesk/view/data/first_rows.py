@@ -147,7 +147,7 @@ class ReadingBar(QWidget):
             box.setVisible(choice.applies)
             widest = max(map(metrics.horizontalAdvance, choice.answers), default=0)
             box.view().setMinimumWidth(widest + 3 * metrics.height())
-            box.setMaximumWidth(metrics.horizontalAdvance(box.currentText()) + 2 * metrics.height())
+            box.setMaximumWidth(metrics.horizontalAdvance(box.currentText()) + 3 * metrics.height())
 
     def _choose(self, setting: Setting, index: int) -> None:
         self.chosen.emit(Remedy(setting, (self.boxes[setting].itemText(index),)))

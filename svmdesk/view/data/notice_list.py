@@ -23,7 +23,7 @@ class NoticeList(QWidget):
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
         while len(self._made) < len(notices):
-            line = NoticeLine(wraps=True)
+            line = NoticeLine()
             line.chosen.connect(self.chosen)
             self._layout.insertWidget(len(self._made), line)
             self._made.append(line)

@@ -6,6 +6,7 @@ from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.note import Note
 from svmdesk.view.picture.notices import (
     Notice,
+    Offer,
     asks_the_user,
     doubt_question,
     obstacle_to,
@@ -29,7 +30,11 @@ def questions(workspace: Workspace) -> Iterator[Notice]:
 def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notice]:
     """What keeps the model from being solved or evaluated, or makes its score doubtful."""
     yield from stopped_notice(workspace)
-    if not workspace.trainer.is_current or workspace.view.answer_hidden:
+    if (
+        not workspace.trainer.is_current
+        or workspace.view.answer_hidden
+        or workspace.document.is_blank
+    ):
         return
     figure, notes = workspace.figure, list[Note]()
     if (obstacle := obstacle_to(figure.analysis.with_pair(None))) is not None:
@@ -40,11 +45,23 @@ def model_warnings(workspace: Workspace, evaluator: Evaluator) -> Iterator[Notic
         notes += [note for note in phrasing_of(evaluation).notes if note.urgent]
     for note in notes:
         yield with_buttons(note, workspace)
-    if evaluation is not None and (wording := phrasing_of(evaluation)).verdict:
-        yield Notice(f"{wording.verdict} {wording.BASELINE}", quiet=True)
     for note in figure.remarks:
         if note.brief and note.remedies and note not in notes:
             yield Notice(note.brief, offers_of(note.remedies, workspace), quiet=not note.urgent)
+
+
+def next_step(workspace: Workspace, evaluator: Evaluator) -> Notice:
+    """What the banner says while there is nothing to decide."""
+    if (evaluation := evaluator.evaluation) is not None:
+        lead = phrasing_of(evaluation).lead
+        text = f"{lead.sentence} {lead.verdict}".strip()
+        return Notice(
+            text, (Offer("Evaluate", "evaluate"), Offer("Predict", "predict")), quiet=True
+        )
+    if workspace.document.is_blank:
+        offer = Offer("Add points", "picture")
+        return Notice("Choose what is predicted, and then add points.", (offer,), quiet=True)
+    return Notice("Check what is predicted, and the role of each column below.", quiet=True)
 
 
 def facts(workspace: Workspace) -> Iterator[Notice]:

@@ -3,15 +3,13 @@
 from itertools import islice
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
+    QHBoxLayout,
     QLayout,
     QSizePolicy,
-    QSplitter,
-    QStackedWidget,
-    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -28,10 +26,11 @@ from svmdesk.view.data.first_rows import FirstRows, ReadingBar
 from svmdesk.view.data.notice_list import NoticeList
 from svmdesk.view.data.score_card import ScoreCard
 from svmdesk.view.data.selection_bar import SelectionBar
+from svmdesk.view.data.table_views import COLUMNS_TAB, NOTES_TAB, TableViews
 from svmdesk.view.data.task_bar import TaskBar, task_sentence
 from svmdesk.view.evaluate.method_bar import MethodBar
+from svmdesk.view.picture.banner import NoticeQueue
 from svmdesk.view.picture.notices import Notice
-from svmdesk.view.widgets.columns import column
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import (
     FAINT,
@@ -40,9 +39,9 @@ from svmdesk.view.widgets.plain import (
     label,
     line_edit,
     row,
-    scroll_area,
 )
 from svmdesk.view.widgets.segmented_control import make_prominent
+from svmdesk.view.widgets.surfaces import GAP, MARGIN, divider
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace import choosing
 from svmdesk.workspace.evaluator import Evaluator
@@ -50,10 +49,7 @@ from svmdesk.workspace.workspace import Workspace
 
 _Key = Qt.Key
 
-_MARGIN = 12
-_MOST_QUESTIONS, _MOST_WARNINGS, _MOST_FACTS = 3, 2, 50
-_NOTES_TAB = 1
-_LARGEST_SHARE = 0.73  # of the height, for the list of columns
+_MOST_DECISIONS, _MOST_FACTS = 20, 50
 
 
 class DataPage(Panel):
@@ -73,7 +69,7 @@ class DataPage(Panel):
         self.score_card = ScoreCard(workspace, evaluator)
         self.find_best = button("Find best model", lambda: self.chosen.emit("find_best"))
         make_prominent(self.find_best, theme)
-        self.questions = NoticeList()
+        self.banner = NoticeQueue()
         self.search = line_edit("Find a column", "Find a column")
         self.search.setClearButtonEnabled(True)
         self.counts = label(role=FAINT)
@@ -94,13 +90,18 @@ class DataPage(Panel):
         )
         self.columns = ColumnsView(attempt)
         self.selection_bar = SelectionBar(attempt)
-        self.warnings = NoticeList()
-        self.tabs = QTabBar(documentMode=True, drawBase=False, expanding=False)
         self.reading = ReadingBar(workspace)
         self.first_rows, self.facts = FirstRows(), NoticeList()
-        self._splitter = QSplitter(Qt.Orientation.Vertical)
+        self.views = TableViews(
+            self.columns,
+            self.first_rows,
+            self.facts,
+            column_tools=self._column_tools(),
+            selection_tools=self.selection_bar,
+            row_tools=self.reading,
+        )
+        self.tabs = self.views.tabs
         self._shown: object = None
-        self._sized_for: object = None
         self._lay_out()
         self._connect()
 
@@ -128,74 +129,53 @@ class DataPage(Panel):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        line = self.fontMetrics().height()
-        self.search.setMaximumWidth(13 * line)
-        self.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bar = row(
-            self.search, self.counts, self.swap_axes, self.every, self.numbers, self.fill_gaps
-        )
-        bar.setStretch(0, 1)
-        bar.setStretch(1, 2)
-        bar.setSpacing(8)
-        bar.setContentsMargins(_MARGIN, 6, _MARGIN, 6)
-        above = column(self.columns, self.selection_bar, self.warnings, stretching=self.columns)
-        splitter = self._splitter
-        splitter.addWidget(above)
-        splitter.addWidget(self._lower_part())
-        splitter.setCollapsible(0, False)
-        layout = fill_layout(QVBoxLayout(self), self._head(), self.questions, bar, splitter)
-        layout.setStretchFactor(splitter, 1)
+        layout = fill_layout(QVBoxLayout(self), self._head(), divider(), self.banner, divider())
+        layout.addWidget(self.views, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        # As tall with a button as without, so that the list stays still as notices come and go.
+        self.banner.text.setMinimumHeight(self.every.sizeHint().height())
         self.setFocusProxy(self.columns)
 
-    def _head(self) -> QLayout:
-        self.method_bar.setMaximumWidth(36 * self.fontMetrics().height())
-        choices = QGridLayout()
-        choices.addWidget(self.task_bar.title, 0, 0)
-        choices.addWidget(self.task_bar, 0, 1)
-        choices.addLayout(task_row := row(self.classes, self.task_reason), 1, 1)
-        task_row.setStretch(1, 1)
-        task_row.setSpacing(10)
-        choices.addWidget(label("Judged on", bold=True), 2, 0)
-        choices.addLayout(method_row := row(self.method_bar), 2, 1)
-        method_row.setStretch(0, 1)
-        method_row.addStretch(0)
-        choices.addWidget(self.method_reason, 3, 1)
-        choices.setColumnStretch(1, 1)
-        choices.setHorizontalSpacing(10)
-        choices.setVerticalSpacing(5)
-        result = fill_layout(QVBoxLayout(), self.score_card, row(None, self.find_best), None)
-        result.setSpacing(5)
-        head = row(choices, result)
-        head.setStretch(0, 1)
-        head.setSpacing(_MARGIN)
-        head.setContentsMargins(_MARGIN, 10, _MARGIN, 6)
-        return head
-
-    def _lower_part(self) -> QWidget:
-        self.tabs.setAccessibleName("Rows or notes")
-        stack, notes = QStackedWidget(), scroll_area(self.facts)
-        notes.setBackgroundRole(QPalette.ColorRole.Base)
-        for title, part in (("First rows", self.first_rows), ("Notes", notes)):
-            self.tabs.addTab(title)
-            stack.addWidget(part)
-        self.tabs.currentChanged.connect(stack.setCurrentIndex)
-        self.tabs.setUsesScrollButtons(False)
-        bar = row(self.tabs, self.reading)
-        bar.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)
-        bar.setStretch(1, 1)
-        bar.setSpacing(_MARGIN)
-        bar.setContentsMargins(0, 0, _MARGIN, 0)
-        lower = QWidget()
-        layout = fill_layout(QVBoxLayout(lower), bar, stack)
+    def _column_tools(self) -> QWidget:
+        self.search.setFixedWidth(10 * self.fontMetrics().height())
+        self.counts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        tools, buttons = QWidget(), (self.swap_axes, self.every, self.numbers, self.fill_gaps)
+        layout = fill_layout(QHBoxLayout(tools), self.search, self.counts, *buttons)
+        layout.setStretchFactor(self.counts, 1)
+        layout.setSpacing(GAP)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        return lower
+        return tools
+
+    def _head(self) -> QLayout:
+        line = self.fontMetrics().height()
+        self.method_bar.setMaximumWidth(22 * line)
+        task_row, method_row = (
+            row(self.classes, self.task_reason),
+            row(self.method_bar, self.method_reason),
+        )
+        task_row.setStretch(1, 1)
+        for each in (task_row, method_row):
+            each.setSpacing(10)
+        method_row.setStretch(0, 3)
+        method_row.setStretch(1, 2)
+        grid = QGridLayout()
+        grid.addWidget(self.task_bar.title, 0, 0)
+        grid.addWidget(self.task_bar, 0, 1)
+        grid.addLayout(task_row, 1, 1)
+        grid.addWidget(label("Judged on", bold=True), 2, 0)
+        grid.addLayout(method_row, 2, 1)
+        grid.addWidget(self.score_card, 0, 2, 2, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.find_best, 2, 2, Qt.AlignmentFlag.AlignRight)
+        grid.setColumnStretch(1, 1)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(5)
+        grid.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        return grid
 
     def _connect(self) -> None:
         workspace, attempt = self.workspace, self._attempt
-        for part in (self.questions, self.warnings, self.facts, self.reading):
+        for part in (self.banner, self.facts, self.reading):
             part.chosen.connect(self._act)
         for signal in (
             workspace.document_changed,
@@ -204,13 +184,14 @@ class DataPage(Panel):
         ):
             signal.connect(self.refresh_if_visible)
         workspace.opened.connect(self.search.clear)
+        workspace.opened.connect(lambda: self.tabs.setCurrentIndex(COLUMNS_TAB))
         attempt.finished.connect(self._show_outcome)
         self.fill_gaps.clicked.connect(lambda on: attempt(choosing.fill_gaps, on))
         self.search.textChanged.connect(self._list_columns)
         self.search.returnPressed.connect(self._go_to_found)
         self.columns.typed.connect(self._start_search)
         self.columns.selectionModel().selectionChanged.connect(self._show_selection)
-        self.first_rows.horizontalHeader().sectionClicked.connect(self.columns.go_to)
+        self.first_rows.horizontalHeader().sectionClicked.connect(self._go_to_column)
         QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
 
     def _act(self, action: Remedy | str) -> None:
@@ -235,16 +216,12 @@ class DataPage(Panel):
         self.method_bar.refresh()
         self.method_reason.setText(plan.validation_reason.sentence)
         self.swap_axes.setVisible(plan.is_a_plane and len(plan.features) == 2)
-        self.numbers.setEnabled(0 < len(plan.text) < len(plan.features))
+        self.numbers.setVisible(0 < len(plan.text) < len(plan.features))
         self.fill_gaps.setChecked(plan.fill)
         self.first_rows.show_document(document)
         self.reading.refresh()
-        if self._sized_for is not document.table:  # few columns leave more room for the rows
-            self._sized_for = document.table
-            share = min(_LARGEST_SHARE, 0.25 + 0.07 * len(plan.kinds))
-            self._splitter.setSizes([round(10_000 * part) for part in (share, 1 - share)])
         unused = (index for index in range(len(plan.kinds)) if plan.role(index) is Role.UNUSED)
-        self.every.setEnabled(not all(plan.role_reason(index).is_guess for index in unused))
+        self.every.setVisible(not all(plan.role_reason(index).is_guess for index in unused))
 
     def _list_columns(self) -> None:
         self.columns.show_columns(self.workspace.document, self.search.text())
@@ -268,27 +245,37 @@ class DataPage(Panel):
     def _show_selection(self) -> None:
         selected = self.columns.selected_columns
         self.selection_bar.show_selection(self.workspace.document, selected)
+        self.views.share_height()
         if len(selected) == 1:
             self.first_rows.scroll_to(selected[0])
 
     def _show_notices(self) -> None:
-        workspace, refusal = self.workspace, self._attempt.refusal
-        self.questions.show_notices(list(islice(notices.questions(workspace), _MOST_QUESTIONS)))
-        warnings = list(islice(notices.model_warnings(workspace, self._evaluator), _MOST_WARNINGS))
+        workspace, evaluator, refusal = self.workspace, self._evaluator, self._attempt.refusal
+        about_the_model = list(notices.model_warnings(workspace, evaluator))
+        decisions = [
+            *islice(notices.questions(workspace), _MOST_DECISIONS),
+            *(notice for notice in about_the_model if not notice.quiet),
+        ]
         if refusal is not None:
-            warnings = [notices.with_buttons(Note(str(refusal), refusal.remedy), workspace)]
-        self.warnings.show_notices(warnings)
-        facts = list(islice(notices.facts(workspace), _MOST_FACTS + 1))
+            decisions.insert(0, notices.with_buttons(Note(str(refusal), refusal.remedy), workspace))
+        self.banner.show_notices(decisions or [notices.next_step(workspace, evaluator)])
+        facts = [notice for notice in about_the_model if notice.quiet]
+        facts += islice(notices.facts(workspace), _MOST_FACTS + 1)
         count = str(len(facts)) if len(facts) <= _MOST_FACTS else f"over {_MOST_FACTS}"
-        self.tabs.setTabText(_NOTES_TAB, f"Notes ({count})" if facts else "Notes")
+        self.tabs.setTabText(NOTES_TAB, f"Notes ({count})" if facts else "Notes")
         nothing = Notice("Nothing was left out, filled or skipped.", quiet=True)
         self.facts.show_notices(facts[:_MOST_FACTS] or [nothing])
 
     def _start_search(self, text: str = "") -> None:
+        self.tabs.setCurrentIndex(COLUMNS_TAB)
         self.search.setFocus()
         self.search.selectAll()
         if text:
             self.search.insert(text)
+
+    def _go_to_column(self, index: int) -> None:
+        self.tabs.setCurrentIndex(COLUMNS_TAB)
+        self.columns.go_to(index)
 
     def _go_to_found(self) -> None:
         """Select all that the search has found, so that they can be changed at once."""

@@ -25,7 +25,6 @@ from svmdesk.workspace import choosing
 
 _T = TypeVar("_T")
 
-_HINT = "Select columns to change several at once, or to set their codes for a gap and letter case."
 _SEPARATOR = ";"  # a comma may be a decimal mark
 
 
@@ -47,8 +46,8 @@ class SelectionBar(QWidget):
         self.keep_case.clicked.connect(
             lambda on: attempt(choosing.use_letter_case, self._columns, on)
         )
-        self._controls = self.role, self.kind, self._missing_title, self.missing, self.keep_case
-        layout = fill_layout(QHBoxLayout(self), self.title, *self._controls)
+        controls = self.role, self.kind, self._missing_title, self.missing, self.keep_case
+        layout = fill_layout(QHBoxLayout(self), self.title, *controls)
         layout.setContentsMargins(12, 5, 12, 5)
         layout.setStretch(0, 1)
         line = self.fontMetrics().height()
@@ -57,15 +56,11 @@ class SelectionBar(QWidget):
             layout.setStretchFactor(box, 1)
         for box in (self.role, self.kind):
             box.setPlaceholderText("various")
-        self.setFixedHeight(self.sizeHint().height())  # so that the list above never jumps
 
     def show_selection(self, document: Document, columns: list[int]) -> None:
         self._columns, plan = columns, document.plan
-        for control in self._controls:
-            control.setVisible(bool(columns))
-        self.title.setForegroundRole(self.foregroundRole() if columns else FAINT)
+        self.setVisible(bool(columns))
         if not columns:
-            self.title.setText(_HINT)
             return
         name = quoted(document.table.columns[columns[0]].name)
         self.title.setText(f"{counted(len(columns), 'column')} selected" if columns[1:] else name)

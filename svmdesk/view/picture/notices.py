@@ -1,7 +1,7 @@
 """The notices and hints that the banner above the plot shows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
@@ -35,6 +35,7 @@ class Notice:
     quiet: bool = False  # faint text, without the warning colour
 
 
+_ANOTHER_TASK = Offer("Another task…", "data")
 _FIRST_STEPS = Offer("Learn step by step", "unit"), Offer("Open a table…", "open")
 
 
@@ -72,7 +73,8 @@ def _notices(workspace: Workspace) -> Iterator[Notice]:
     for doubt in workspace.document.doubts:
         yield doubt_question(doubt, workspace)
     if (obstacle := obstacle_to(figure.analysis)) is not None:
-        yield of_note(obstacle)
+        notice = of_note(obstacle)
+        yield replace(notice, offers=(_ANOTHER_TASK,)) if workspace.document.is_blank else notice
     yield from (of_note(note) for note in figure.remarks if note.urgent)
     yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
     for note in figure.remarks:  # those without a remedy are in the side panel
@@ -141,7 +143,7 @@ def obstacle_to(analysis: Analysis) -> Note | None:
     adding = "Circle or Square" if tool_applies(analysis.document.plan, Tool.CIRCLE) else "Add"
     if not data.count and not len(analysis.selection.skipped):
         return Note(
-            f"No points yet. Choose {adding} in the toolbar and click, or type them under Points."
+            f"No points yet. Choose {adding} in the toolbar and click, or type them (Ctrl+T)."
         )
     if data.count and analysis.has_classes and not all(data.classification.sizes):
         if len(analysis.selection.skipped):

@@ -9,8 +9,10 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from svmdesk.view.data import notices
 from svmdesk.view.data.columns_model import Field
 from svmdesk.view.pages import Page
+from svmdesk.view.picture.banner import NoticeLine
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 PLAIN, CONTROL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
@@ -60,8 +62,15 @@ def press_row_button(user, name):
     user.data()
 
 
-def answer(user, notices, words, title):
-    line = next(line for line in notices.lines if words in line.notice.text)
+def questions(page):
+    """The banner's decisions about the table. Those about the model depend on the random rows."""
+    asked = list(notices.questions(page.workspace))
+    assert page.banner.notices[: len(asked)] == asked
+    return asked
+
+
+def answer(user, lines, words, title):
+    line = next(line for line in lines if words in line.notice.text)
     user.press(next(each for each in line.buttons if each.text() == title))
 
 
@@ -86,7 +95,7 @@ def test_a_table_opens_on_data_and_points_in_a_plane_on_the_picture(user, write)
 def test_each_column_shows_its_role_kind_values_and_gaps_above_the_first_rows(user):
     page = user.data(BIRDS)
     fields = Field.ROLE, Field.KIND, Field.VALUES, Field.GAPS
-    assert texts(page, "bill", *fields) == ("feature", "number", "1 to 10\nmedian 5.5", "14%\n1")
+    assert texts(page, "bill", *fields) == ("feature", "number", "1 to 10\nmedian 5.5", "14%")
     assert texts(page, "sex", *fields) == ("feature", "category", "m (57%), f (43%)\n2 values", "")
     assert texts(page, "species", Field.ROLE, Field.KIND) == ("label", "classes")
     rows = page.first_rows.model()
@@ -131,13 +140,13 @@ def test_a_refused_change_says_why_and_the_controls_show_the_plan_again(user):
     page = user.data(BIRDS)
     click(page, "sex")
     user.pick(page.selection_bar.kind, "number")
-    assert "sex holds no number" in page.warnings.lines[0].notice.text
+    assert "sex holds no number" in page.banner.notice.text
     assert page.selection_bar.kind.currentText() == "category"
     assert not user.workspace.history.canUndo()
     QTest.keyClick(page.columns, Key.Key_A, CONTROL)
     assert page.selection_bar.title.text() == "5 columns selected"
     user.pick(page.selection_bar.role, "unused")
-    assert "At least one feature" in page.warnings.lines[0].notice.text
+    assert "At least one feature" in page.banner.notice.text
 
 
 def test_the_keyboard_finds_and_changes_columns_among_thousands(user):
@@ -196,9 +205,9 @@ def test_the_label_is_asked_for_in_place(user):
         for k in range(12)
     ]
     page = user.data(csv_text(rows, "u,v,R&D,default,w"))
-    assert "✓ default" in [button.text() for button in page.questions.lines[0].buttons]
-    answer(user, page.questions, "label", "R&&D")
-    assert (user.settle().points.task.label, page.questions.lines) == ("R&D", [])
+    assert "✓ default" in [button.text() for button in page.banner.buttons]
+    answer(user, [page.banner], "label", "R&&D")
+    assert (user.settle().points.task.label, questions(page)) == ("R&D", [])
     assert "default=c" in user.machine.points.features
 
 
@@ -206,8 +215,8 @@ def test_the_label_is_asked_for_in_place(user):
 def test_a_rival_of_the_label_is_offered_in_place(user, label):
     rows = [(k % 5, k * k / 7, ["yes", "no"][k % 2]) for k in range(20)]
     page = user.data(csv_text(rows, "x,Salary,abroad"))
-    answer(user, page.questions, "you may mean Salary", label)
-    assert (user.settle().points.task.label, page.questions.lines) == (label, [])
+    answer(user, [page.banner], "you may mean Salary", label)
+    assert (user.settle().points.task.label, questions(page)) == (label, [])
 
 
 def test_numbered_codes_become_categories_in_one_click_and_are_offered_no_words(user):
@@ -215,8 +224,8 @@ def test_numbered_codes_become_categories_in_one_click_and_are_offered_no_words(
     click(page, "ShopID")
     kinds = page.selection_bar.kind
     assert kinds.findText("category") >= 0 > kinds.findText("words")
-    page.tabs.setCurrentIndex(1)
-    answer(user, page.facts, "may be codes", "Read as categories")
+    page.tabs.setCurrentIndex(2)
+    answer(user, page.facts.lines, "may be codes", "Read as categories")
     assert "ShopID=2" in user.settle().points.features
 
 
@@ -224,10 +233,10 @@ def test_day_or_month_first_is_asked_for_in_place(user):
     rows = [(f"0{1 + k * k % 7}/0{1 + k % 3}/2024", k % 5, k % 2) for k in range(12)]
     page = user.data(csv_text(rows, "when,x,class"))
     assert texts(page, "when", Field.ROLE) == ("unused",)
-    answer(user, page.questions, "day or the month", "Month first")
+    answer(user, [page.banner], "day or the month", "Month first")
     user.data()
     role, kind, values = texts(page, "when", Field.ROLE, Field.KIND, Field.VALUES)
-    assert (role, kind, page.questions.lines) == ("feature", "date, month first", [])
+    assert (role, kind, questions(page)) == ("feature", "date, month first", [])
     assert values.startswith("2024-01-01 to 2024-05-03")
 
 
@@ -235,10 +244,10 @@ def test_a_doubt_about_the_decimal_mark_is_confirmed_or_overruled(user):
     page = user.data("x;class\n1,000;no\n3,000;yes\n")
     seen = {}
     for position in range(2):
-        button = page.questions.lines[0].buttons[position]
+        button = page.banner.buttons[position]
         title = button.text().removeprefix("✓ ")
         user.press(button)
-        assert page.questions.lines == []
+        assert questions(page) == []
         seen[title] = user.machine.points.X[1, 0]
         user.do("Undo")
     assert seen == {"Decimal point: 1.5": 3000, "Decimal comma: 1,5": 3}
@@ -309,8 +318,42 @@ def test_names_and_cells_are_never_markup(user):
 def test_it_fits_a_small_screen_and_starts_the_search(user):
     page = user.data(BIRDS)
     user.window.resize(1000, 700)
-    assert page.columns.rowAt(page.columns.viewport().height() - 1) == -1  # all five are in view
+    assert page.columns.verticalScrollBar().maximum() == 0  # all five are in view
     user.do("Side panel")
     assert (user.window.width(), user.window.height()) == (1000, 700)
     user.press(page.find_best)
     assert user.window.evaluating.page.best.isVisible()
+
+
+def test_a_new_plane_becomes_a_regression_or_a_search_for_outliers(user):
+    user.do("New")
+    page = user.data()
+    user.press(page.task_bar.tasks.buttons[1])
+    user.press(page.banner.button)
+    user.keys("a")
+    for place in ((1, 1), (2, 2), (3, 3)):
+        user.click(place)
+    points = user.settle().points
+    assert (points.X.tolist(), points.regression.values.tolist()) == ([[1], [2], [3]], [1, 2, 3])
+    user.do("Select all")
+    user.do("Delete points")
+    user.press(user.data().task_bar.tasks.buttons[2])
+    assert (user.workspace.document.plan.task, user.settle().dataset.columns) == (
+        "outliers",
+        ("x₁", "x₂"),
+    )
+
+
+def test_a_small_window_shows_twelve_columns_with_rows_under_them_and_one_banner(user):
+    user.window.resize(1024, 730)
+    rows = [[*((k * step) % 11 / 2 for step in range(1, 11)), k * k / 3, k % 2] for k in range(40)]
+    page = user.data(csv_text(rows, ",".join([*"abcdefghijk", "class"])))
+    assert page.columns.verticalScrollBar().maximum() == 0
+    assert (
+        page.first_rows.isVisible()
+        and page.first_rows.rowAt(page.first_rows.viewport().height()) >= 3
+    )
+    assert [line for line in page.findChildren(NoticeLine) if line.isVisible()] == [page.banner]
+    page.tabs.setCurrentIndex(1)
+    user.settle()
+    assert page.first_rows.rowAt(page.first_rows.viewport().height()) >= 20

@@ -1,0 +1,49 @@
+"""Tab and Shift+Tab follow the layout.
+
+Qt's own order is that in which widgets were made, but pages and buttons are made on first use.
+"""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QMainWindow, QWidget
+
+
+def move_focus(window: QWidget, *, is_forward: bool) -> bool:
+    """Give the focus to the next or the previous control. Returns whether there is one."""
+    order, focused = list(_in_reading_order(window)), window.focusWidget()
+    order = order if is_forward else order[::-1]
+    start = order.index(focused) + 1 if focused in order else 0
+    reason = Qt.FocusReason.TabFocusReason if is_forward else Qt.FocusReason.BacktabFocusReason
+    for widget in order[start:] + order[:start]:
+        if _is_a_stop(widget):
+            widget.setFocus(reason)
+            return True
+    return False
+
+
+def _is_a_stop(widget: QWidget) -> bool:
+    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(takes_tab) and widget.isEnabled() and widget.focusProxy() is None
+
+
+def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+    yield widget
+    children = [
+        child
+        for child in widget.children()
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
+    ]
+    children.sort(key=lambda child: (child.y(), child.x()))
+    if (layout := widget.layout()) is not None and not isinstance(widget, QMainWindow):
+        children = [*(each for each in _laid_out(layout) if each in children), *children]
+    for child in dict.fromkeys(children):
+        yield from _in_reading_order(child)
+
+
+def _laid_out(layout: QLayout) -> Iterator[QWidget]:
+    for item in map(layout.itemAt, range(layout.count())):
+        if item is not None and (widget := item.widget()) is not None:
+            yield widget
+        elif item is not None and (inner := item.layout()) is not None:
+            yield from _laid_out(inner)
