@@ -1,12 +1,25 @@
-"""Tab and Shift+Tab follow the layout.
+"""Tab and Shift+Tab follow the layout, and a ring shows where they have led.
 
 Qt's own order is that in which widgets were made, but pages and buttons are made on first use.
 """
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QMainWindow, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QCheckBox,
+    QLayout,
+    QMainWindow,
+    QToolButton,
+    QWidget,
+)
+
+from svmdesk.view.widgets.surfaces import paint_focus_ring
+
+_NEED_A_RING = QToolButton, QCheckBox, QAbstractScrollArea
 
 
 def move_focus(window: QWidget, *, is_forward: bool) -> bool:
@@ -18,11 +31,15 @@ def move_focus(window: QWidget, *, is_forward: bool) -> bool:
     for widget in order[start:] + order[:start]:
         if _is_a_stop(widget):
             widget.setFocus(reason)
+            if isinstance(widget, _NEED_A_RING):
+                _FocusRing(widget)
             return True
     return False
 
 
 def _is_a_stop(widget: QWidget) -> bool:
+    if isinstance(widget, QAbstractButton) and (group := widget.group()) and group.checkedButton():
+        return widget.isChecked() and widget.isEnabled()  # the arrow keys lead to the others
     takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
     return bool(takes_tab) and widget.isEnabled() and widget.focusProxy() is None
 
@@ -47,3 +64,27 @@ def _laid_out(layout: QLayout) -> Iterator[QWidget]:
             yield widget
         elif item is not None and (inner := item.layout()) is not None:
             yield from _laid_out(inner)
+
+
+class _FocusRing(QWidget):
+    """Covers a widget whose own sign of the focus is faint or absent, until it loses the focus."""
+
+    def __init__(self, target: QWidget) -> None:
+        super().__init__(target)
+        self._target = target
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(target.size())
+        target.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.resize(self._target.size())
+        elif event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_focus_ring(painter, self._target)

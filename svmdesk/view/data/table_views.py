@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QTabBar, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTableView, QVBoxLayout, QWidget
 
 from svmdesk.view.widgets.columns import column
 from svmdesk.view.widgets.plain import fill_layout, row, scroll_area
 from svmdesk.view.widgets.surfaces import GAP, MARGIN, divider
+from svmdesk.view.widgets.tabs import UnderlinedTabBar
 
 COLUMNS_TAB, ROWS_TAB, NOTES_TAB = range(3)
 _FEWEST_ROWS = 3  # that are worth showing under the columns
@@ -27,7 +28,8 @@ class TableViews(QWidget):
     ) -> None:
         super().__init__()
         self._columns, self._rows, self._selection_tools = columns, rows, selection_tools
-        self.tabs = QTabBar(documentMode=True, drawBase=False, expanding=False)
+        self.tabs = UnderlinedTabBar()
+        self.tabs.setExpanding(False)
         self.tabs.setAccessibleName("Columns, rows or notes")
         self.tabs.setUsesScrollButtons(False)
         for title in ("Columns", "First rows", "Notes"):

@@ -27,7 +27,8 @@ class ProgressStrip(QWidget):
         self.cancel = button("Cancel", runner.cancel)
         self.time_left = label(name="Time left")
         self.time_left.setWordWrap(False)
-        self.time_left.setVisible(shows_time_left)
+        if not shows_time_left:  # showing a widget that has no parent yet would open a window
+            self.time_left.hide()
         fill_layout(
             QHBoxLayout(self), label(f"{runner.title}…"), self.bar, self.time_left, self.cancel
         ).setContentsMargins(0, 0, 0, 0)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabBar, QTabWidget
 from svmdesk.view.widgets.flat import paint_focus_ring
 
 
-class _UnderlinedTabBar(QTabBar):
+class UnderlinedTabBar(QTabBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, flags = self.palette(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextShowMnemonic
         with QPainter(self) as painter:
@@ -24,7 +24,7 @@ class _UnderlinedTabBar(QTabBar):
 
 
 def tab_widget(name: str) -> QTabWidget:
-    tabs, bar = QTabWidget(), _UnderlinedTabBar()
+    tabs, bar = QTabWidget(), UnderlinedTabBar()
     tabs.setTabBar(bar)
     tabs.setDocumentMode(True)
     tabs.setAccessibleName(name)
