@@ -1,4 +1,4 @@
-"""What the command and the File menu need to know about a kind of export."""
+"""What the command and the Export menu need to know about a kind of export."""
 
 from pathlib import Path
 from typing import ClassVar, NamedTuple
