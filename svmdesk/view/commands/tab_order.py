@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.view.widgets.surfaces import paint_focus_ring
+from svmdesk.view.widgets.flat import paint_focus_ring
 
 _NEED_A_RING = QToolButton, QCheckBox, QAbstractScrollArea
 
