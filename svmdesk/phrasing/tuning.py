@@ -110,7 +110,11 @@ def choice_sentence(search: Standings) -> str:
             f"{name} was picked from a grid of {counted(len(search.candidates), 'model')}, "
             f"whose highest {_measure(search)} is {top}."
         )
-    reason = _reason(search)
+    best, reason = search.best, _reason(search)
+    equals = sum((each.folds, each.score) == (best.folds, best.score) for each in search.candidates)
+    breaks_ties = search.chooser == "search" and search.task == Classification.NAME
+    if breaks_ties and equals > 1 and not best.settings.is_linear:
+        reason += ", and among those that tie it is the surest of the right class"
     if rivals := list(_simpler_rivals(search)):
         reason += f", while {listed(rivals)}"
     return f"{name} was chosen{'' if search.is_finished else ' part-way'}: {reason}."

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -40,7 +41,7 @@ grid = [
     {"svm": [SVC()], "svm__C": costs, "svm__gamma": gammas},
 ]
 model = Pipeline([("encoder", encoder), ("svm", SVC())])
-print(GridSearchCV(model, grid, n_jobs=int(sys.argv[2])).fit(table, y).best_score_)
+print(GridSearchCV(model, grid).fit(table, y).best_score_)
 """
 
 
@@ -122,16 +123,18 @@ def write_mixed_table(path, count):
 
 def best_models(counts=(1000, 7000)):
     def run(*words):
-        command = [sys.executable, *map(str, words)]
-        return subprocess.run(command, check=True, capture_output=True).stdout
+        """The CPU time, with that of any workers, and the output."""
+        command, before = [sys.executable, *map(str, words)], sum(os.times()[2:4])
+        output = subprocess.run(command, check=True, capture_output=True).stdout
+        return sum(os.times()[2:4]) - before, output
 
     header("mixed rows", "svmdesk best", "its accuracy", "script", "its top score", "over svmdesk")
     with tempfile.TemporaryDirectory() as folder:
         for count in counts:
             path = Path(folder) / "mixed.csv"
             write_mixed_table(path, count)
-            ours, answer = timed(partial(run, "-m", "svmdesk", "best", path, "--json"))
-            theirs, score = timed(partial(run, "-c", SCRIPT, path, CORES))
+            ours, answer = run("-m", "svmdesk", "best", path, "--json")
+            theirs, score = run("-c", SCRIPT, path)
             accuracy = json.loads(answer)["accuracy"]
             cells = duration(ours), f"{accuracy:.3f}", duration(theirs), f"{float(score):.3f}"
             row(f"{count:,}", *cells, f"{theirs / ours:.2f}×")

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from svmdesk.model.arrays import Floats, Matrix
 from svmdesk.model.learning.boundaries import Hyperplanes, KernelSums
 from svmdesk.model.learning.encoder import Encoder
@@ -56,6 +54,4 @@ class Predictor:
             yield self.pair_scores(X[first : first + block_size])
 
     def decide(self, X: Matrix, progress: Progress = no_progress) -> Decisions:
-        blocks = [self.rule.decide(block) for block in self.score_blocks(X, progress)]
-        predicted = np.concatenate([block.predicted for block in blocks])
-        return Decisions(predicted, np.concatenate([block.scores for block in blocks]))
+        return Decisions.joined([self.rule.decide(each) for each in self.score_blocks(X, progress)])

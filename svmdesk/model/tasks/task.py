@@ -41,6 +41,11 @@ class Decisions:
     predicted: Labels
     scores: Floats
 
+    @staticmethod
+    def joined(blocks: "list[Decisions]") -> "Decisions":
+        predicted = np.concatenate([block.predicted for block in blocks])
+        return Decisions(predicted, np.concatenate([block.scores for block in blocks]))
+
 
 class DecisionRule(Protocol):
     """Turns scores into predictions. It holds no training rows, so a saved model can keep it."""

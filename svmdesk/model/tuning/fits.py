@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 
-from svmdesk.model.arrays import Floats, Indices, Matrix
+from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.errors import NotCertified, NotSeparable
 from svmdesk.model.evaluation.folds import TrainingSet
 from svmdesk.model.kernels.base import Kernel
@@ -18,7 +19,6 @@ from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.learning.training import kernel_for, problem_for, scaling_for
 from svmdesk.model.points import Points
 from svmdesk.model.settings import Settings
-from svmdesk.model.tasks.task import Decisions
 from svmdesk.runtime.processes import in_subprocess
 from svmdesk.runtime.progress import Progress, subtask
 
@@ -26,6 +26,8 @@ SEARCH_GAP = 1e-4  # the relative duality gap at which an approximate fit stops
 MIN_ROWS_FOR_A_PROCESS = 250  # summed over the machines; with fewer, a process does not pay off
 _MEMORY_SHARE = 0.6  # a fit's share of the kernel's memory limit, as two run at once
 _MOST_CELLS_SENT = 5_000_000  # beyond it, NumPy releases the GIL for long enough to use threads
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +45,14 @@ class Fit:
 Fitter = Callable[[TrainingSet, Settings, Sequence[float], Progress], Iterator[Fit]]
 
 
-def with_decisions(
-    fits: Iterable[Fit], X: Matrix, progress: Progress
-) -> Iterator[tuple[Fit, Decisions]]:
-    """Each fit with its predictions for X. A model that repeats is not evaluated again."""
+def with_results(
+    fits: Iterable[Fit], evaluate: Callable[[Predictor], _Result]
+) -> Iterator[tuple[Fit, _Result]]:
+    """Each fit with what `evaluate` gives for it. A model that repeats is not evaluated again."""
     for fit in fits:
         if not fit.is_as_before:
-            decisions = fit.predictor.decide(X, progress)
-        yield fit, decisions
+            result = evaluate(fit.predictor)
+        yield fit, result
 
 
 def constant_fits(rows: TrainingSet, settings: Settings, costs: Sequence[float]) -> list[Fit]:

@@ -53,6 +53,13 @@ class Outcomes:
         return len(self.strata)
 
     @cached_property
+    def weights(self) -> Floats:
+        """Each row's share in a score."""
+        sizes = np.bincount(self.strata)
+        weights: Floats = 1 / (np.count_nonzero(sizes) * sizes[self.strata])
+        return weights
+
+    @cached_property
     def pooled(self) -> tuple[Floats, Floats]:
         """Each model's score on all the rows, and its standard error."""
         (scores,), (errors,) = self.resampled(np.ones((1, self.row_count)))
@@ -119,8 +126,7 @@ class Outcomes:
 
     def greatest_leads(self, model: int) -> Floats:
         """An upper confidence bound on how far one model's true score exceeds each model's."""
-        own, sizes = self.row_scores[:, model], np.bincount(self.strata)
-        weights = 1 / (np.count_nonzero(sizes) * sizes[self.strata])
+        own, weights = self.row_scores[:, model], self.weights
         # One disagreement is added, because a few rows without any do not prove two models equal.
         differences = np.subtract(self.row_scores, own[:, None], dtype=np.float64)
         typical = 1.0 if self.is_right_or_wrong else 1 - float(own.mean())

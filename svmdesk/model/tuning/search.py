@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -95,17 +96,19 @@ class _Race:
     def drop_the_hopeless(self) -> None:
         """Drop the entries that, by the folds so far, surely have little to offer over a rival.
 
+        Classifiers are compared by their Brier scores, which depend far less on luck.
         Each kernel's leader stays, so that the kernels can be compared on all the rows. So does
         each family's, unless it surely trails.
         """
         running, fold_count = self.running(), self._tuner.split.count
+        predicts_numbers = self._tuner.split.dataset.task.PREDICTS_NUMBERS
         for done in {each.folds_done for each in running} - {0, fold_count}:
             rivals = [each for each in running if each.folds_done >= done]
             rivals.sort(key=lambda each: each.preference)
-            outcomes = self._tuner.outcomes(rivals, done)
+            outcomes = self._tuner.smooth_outcomes(rivals, done)
             scores, errors = outcomes.pooled
             final_error = errors[scores.argmax()] * math.sqrt(done / fold_count)
-            worth = final_error * (1.0 if outcomes.is_right_or_wrong else _LEAST_GAIN_IN_R_SQUARED)
+            worth = final_error * (_LEAST_GAIN_IN_R_SQUARED if predicts_numbers else 1.0)
             kept: list[int] = []
             for index in np.argsort(-scores, kind="stable").tolist():
                 entry, leads = rivals[index], outcomes.greatest_leads(index)
@@ -141,6 +144,7 @@ class _Race:
             # A plateau that reaches inside the grid gives no reason to look beyond the edge.
             lowest = score_of[top] - _PLATEAU * error
             plateau = [each for each in families[family] if score_of[each] >= lowest]
+            plateau += filter(partial(self._is_like, top), self._dropped)
             if (
                 self._extensions[family] < _MOST_EXTENSIONS
                 and score_of[top] >= scores.max() - SURE * error
@@ -155,6 +159,13 @@ class _Race:
         """Kernel models wait while a linear one has made no error, as none could beat it."""
         linear = [each for each in self.running() if each.settings.is_linear]
         return linear if any(map(self._is_perfect, linear)) else self.running()
+
+    def _is_like(self, top: Entry, entry: Entry) -> bool:
+        """Whether it is of the same family, and has so far made the same predictions."""
+        rows = self._tuner.split.evaluated_folds < entry.folds_done
+        return family_of(entry.settings) == family_of(top.settings) and np.array_equal(
+            entry.held_out.predicted[rows], top.held_out.predicted[rows]
+        )
 
     def _is_on_edge(self, entry: Entry) -> bool:
         return bool(self._tuner.untried(self._scope.neighbours(entry.settings)))

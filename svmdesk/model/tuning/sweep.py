@@ -14,7 +14,7 @@ from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.learning.training import scaling_for
 from svmdesk.model.settings import Settings
-from svmdesk.model.tuning.fits import Fitter, approximate_fits, exact_fits, with_decisions
+from svmdesk.model.tuning.fits import Fitter, approximate_fits, exact_fits, with_results
 from svmdesk.model.tuning.grids import central_steps, cost_range, grid_value, hard_threshold
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import highest, within_one_error
@@ -165,7 +165,7 @@ def _fit_all_rows(
     points, shared, trials = rows.points, candidates[0], []
     every_row = np.arange(points.count)
     fits = fitter(rows, shared, [each.given_cost for each in candidates], progress)
-    for fit, decisions in with_decisions(fits, points.X, progress):
+    for fit, decisions in with_results(fits, lambda each: each.decide(points.X, progress)):
         outcomes = Outcomes.of(points.task, every_row, [decisions.predicted], shared.balanced)
         sizes = fit.margin, fit.total_slack, fit.support_count, len(points.task.parts)
         trials.append(Trial(replace(shared, C=fit.C), *sizes, outcomes.pooled[0].item()))

@@ -7,8 +7,10 @@ all of them, and `search` drops hopeless candidates early.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.folds import Split
@@ -16,7 +18,8 @@ from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.rows import Rows
 from svmdesk.model.settings import KERNELS, Settings
-from svmdesk.model.tuning.fits import Fitter, constant_fits, with_decisions
+from svmdesk.model.tuning.brier import brier_losses, decisions_and_margins
+from svmdesk.model.tuning.fits import Fitter, constant_fits, with_results
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.selection import (
     FEWEST_DRAWS,
@@ -27,6 +30,8 @@ from svmdesk.model.tuning.selection import (
 )
 from svmdesk.model.tuning.standings import Candidate, Chooser, Standings
 from svmdesk.runtime.progress import Progress
+
+_SMOOTH_DIGITS = 12  # a difference beyond these is rounding error
 
 
 def require_a_label(rows: Rows) -> None:
@@ -44,6 +49,7 @@ class Entry:
 
     settings: Settings
     held_out: HeldOut
+    row_margins: NDArray[np.float32]  # each row's held-out y·f(x)
     margins: dict[int, float] = field(default_factory=dict)  # by fold
 
     @property
@@ -73,7 +79,10 @@ class Tuner:
 
     def add(self, candidates: Iterable[Settings]) -> list[Entry]:
         """Enter the candidates that are new, and return their entries."""
-        new = {s: Entry(s, HeldOut.empty(self.split, np.float32)) for s in self.untried(candidates)}
+        new = {}
+        for settings in self.untried(candidates):
+            held_out = HeldOut.empty(self.split, np.float32)
+            new[settings] = Entry(settings, held_out, np.zeros(len(held_out.scores), np.float32))
         self.entries |= new
         return list(new.values())
 
@@ -119,6 +128,15 @@ class Tuner:
         outcomes = Outcomes.of(split.evaluated_rows.task, rows, predictions, self._balanced, groups)
         return replace(outcomes, linear_count=sum(each.settings.is_linear for each in entries))
 
+    def smooth_outcomes(self, entries: list[Entry], folds: int) -> Outcomes:
+        """The same, but a row of a class scores 1 less its Brier loss, and not just 1 or 0."""
+        outcomes = self.outcomes(entries, folds)
+        if not outcomes.is_right_or_wrong:
+            return outcomes
+        rows = self.split.evaluated_folds < folds
+        losses = [brier_losses(each.row_margins[rows], outcomes.weights) for each in entries]
+        return replace(outcomes, row_scores=1 - np.column_stack(losses))
+
     def standings(self, chooser: Chooser, progress: Progress, *, is_finished: bool) -> Standings:
         """The standings so far.
 
@@ -126,11 +144,14 @@ class Tuner:
         the best so far.
         """
         finalists = self.finalists()
+        if chooser == "search":  # of kernel models with equal scores, the first is chosen
+            smooth = self.smooth_outcomes(finalists, finalists[0].folds_done).pooled[0]
+            score_of = dict(zip(finalists, smooth.round(_SMOOTH_DIGITS), strict=True))
+            finalists.sort(key=lambda each: -np.inf if each.settings.is_linear else -score_of[each])
         outcomes = self.outcomes(finalists)
         scores, errors = outcomes.pooled
-        tried = (each for each in self.entries.values() if each.folds_done)
         return Standings(
-            tuple(map(self._candidate, sorted(tried, key=lambda each: each.preference))),
+            tuple(map(self._candidate, self._tried())),
             self._candidate(finalists[chosen(outcomes, self.rule)]),
             float(errors[scores.argmax()]),
             self.split.count,
@@ -144,7 +165,32 @@ class Tuner:
     def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:
         """The chosen finalist's bias-corrected score. Part-way, the bootstrap is smaller."""
         draws = MOST_DRAWS if is_finished else FEWEST_DRAWS
-        return corrected(self.outcomes(self.finalists()), rule, progress, draws)
+        return corrected(self.outcomes(self._completed()), rule, progress, draws)
+
+    def _tried(self) -> list[Entry]:
+        tried = (each for each in self.entries.values() if each.folds_done)
+        return sorted(tried, key=lambda each: each.preference)
+
+    def _completed(self) -> list[Entry]:
+        """All that were tried. One that was dropped borrows its other folds from a finalist.
+
+        The finalists were lucky in the early folds, or they would have been dropped too. A
+        bootstrap among them alone would take that luck for merit.
+        """
+        finalists, completed = self.finalists(), []
+        donors = {
+            is_linear: cycle(
+                [e for e in finalists if e.settings.is_linear == is_linear] or finalists
+            )
+            for is_linear in (False, True)
+        }
+        for entry in self._tried():
+            donor = entry if entry in finalists else next(donors[entry.settings.is_linear])
+            is_own = self.split.evaluated_folds < entry.folds_done
+            predicted = np.where(is_own, entry.held_out.predicted, donor.held_out.predicted)
+            held_out = replace(entry.held_out, predicted=predicted)
+            completed.append(replace(entry, held_out=held_out, margins=donor.margins))
+        return completed
 
     def _candidate(self, entry: Entry) -> Candidate:
         outcomes = self.outcomes([entry])
@@ -162,9 +208,12 @@ class Tuner:
         fold, predictions = self.split.fold(number), []
         task, rows, costs = self.split.evaluated_rows.task, fold.training, sorted(by_cost)
         fits = constant_fits(rows, shared, costs) or self._fitter(rows, shared, costs, progress)
-        for fit, decisions in with_decisions(fits, fold.X, progress):
+        truth = task.truth[fold.held_rows]
+        results = with_results(fits, lambda p: decisions_and_margins(p, fold.X, truth, progress))
+        for fit, (decisions, row_margins) in results:
             entry = by_cost.pop(fit.C)
             entry.held_out.record(fold, decisions)
+            entry.row_margins[fold.held_rows] = row_margins
             entry.margins[number] = fit.margin
             if stops_early:
                 predictions.append(entry.held_out.predicted[fold.held_rows])

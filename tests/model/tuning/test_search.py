@@ -1,30 +1,34 @@
 """The search for the best model, and the honesty of its score."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 from analyses import classifier_of, dataset
 from datasets import gaussians
+from scipy.special import expit
 from scipy.stats import binomtest
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import balanced_accuracy_score, r2_score
+from sklearn.metrics import balanced_accuracy_score, brier_score_loss, r2_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmdesk.model.evaluation.folds import split
+from svmdesk.model.evaluation.folds import TrainingSet, split
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.regression import Regression
+from svmdesk.model.tuning.brier import brier_losses, decisions_and_margins
 from svmdesk.model.tuning.candidates import Scope
+from svmdesk.model.tuning.fits import approximate_fits
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.search import search
 from svmdesk.model.tuning.selection import chosen, corrected, highest_or_linear
 from svmdesk.model.tuning.standings import Candidate, Standings
+from svmdesk.model.tuning.tuner import Tuner
 from svmdesk.phrasing.tuning import choice_sentence
 from svmdesk.runtime.progress import no_progress
 
@@ -73,6 +77,49 @@ def test_the_correction_undoes_the_choice_among_coins_that_are_tossed_by_group(c
     honest, highest = np.mean(found, axis=0)
     assert highest > 0.76
     assert honest == pytest.approx(0.7, abs=0.02)
+
+
+def test_the_correction_counts_the_luck_of_outlasting_other_coins():
+    rng, scores = np.random.default_rng(0), []
+    folds = split(dataset(np.arange(100.0)[:, None], np.arange(100) % 2))
+    for _ in range(30):
+        tuner = Tuner(folds, False, approximate_fits, highest_or_linear)
+        entries = tuner.add(Settings(kernel="rbf", C=C) for C in range(1, 41))
+        for entry in entries:
+            entry.held_out.predicted[:] = rng.integers(2, size=100)
+            entry.margins = dict.fromkeys(range(3), 1.0)
+        for index in np.argsort(tuner.outcomes(entries).pooled[0])[-5:]:
+            entries[index].margins = dict.fromkeys(range(5), 1.0)
+        scores.append(
+            tuner.corrected_score(highest_or_linear, no_progress, is_finished=False).score
+        )
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.02)  # the finalists average 0.56
+
+
+@pytest.mark.parametrize("absent", [None, 1])
+def test_a_margin_is_the_true_classes_lowest_score(absent):
+    X, y = make_blobs(48, centers=4, cluster_std=4, random_state=0)
+    data, seen = dataset(X, y), np.flatnonzero(y != absent)
+    task = data.task.for_fold(seen, keeps_shares=False)
+    rows = TrainingSet.of(replace(data.subset(seen), task=task))
+    model = rows.train(Settings(C=0.1), None, no_progress)
+    margins = decisions_and_margins(model.predictor, X, data.task.truth, no_progress)[1]
+    peer = SVC(C=0.1, kernel="linear", tol=1e-9, decision_function_shape="ovo").fit(
+        X[seen], y[seen]
+    )
+    for own, scores, margin in zip(y, peer.decision_function(X), margins, strict=True):
+        pairs = zip(combinations(peer.classes_, 2), scores, strict=True)
+        leads = [score if own == pair[0] else -score for pair, score in pairs if own in pair]
+        assert margin == pytest.approx(min(leads, default=-1), abs=1e-4)
+
+
+def test_the_brier_score_is_that_of_the_true_probabilities_whatever_the_scale():
+    x = np.random.default_rng(0).normal(size=4000)
+    chances = expit(2 * x)
+    is_positive = np.random.default_rng(1).random(len(x)) < chances
+    for scale in (1e-6, 1.0):
+        losses = brier_losses(scale * np.where(is_positive, x, -x), np.ones(len(x)))
+        assert losses.mean() == pytest.approx(brier_score_loss(is_positive, chances), abs=0.002)
 
 
 def test_a_group_on_which_a_rival_fails_does_not_widen_the_interval():
