@@ -171,13 +171,17 @@ def explained(evaluation: Evaluation, progress: Progress = no_progress) -> Evalu
     return replace(evaluation, samples=samples, importance=importance)
 
 
-def calibration_of(analysis: Analysis, progress: Progress = no_progress) -> tuple[Calibration, ...]:
+def calibration_of(
+    analysis: Analysis, progress: Progress = no_progress, known: Evaluation | None = None
+) -> tuple[Calibration, ...]:
     """The probability curve of each pair of classes, or none if no row can be held out.
 
     They always come from the usual folds, so they are the same everywhere.
     """
     if not (analysis.has_classes and can_split(analysis.dataset)):
         return ()
+    if known is not None and known.split is not None and known.split.wanted == DEFAULT_FOLDS:
+        return calibrate_pairs(known.held_out)
     return calibrate_pairs(_by_usual_folds(analysis, progress)[0])
 
 
@@ -201,9 +205,9 @@ def with_held_out_figures(
 ) -> TrainedModel:
     """`analysis.trained`, with what takes a cross-validation: probabilities, or the interval.
 
-    `known` is an evaluation of the same model, which may already have the interval.
+    `known` is an evaluation of the same model, whose held-out rows may serve.
     """
-    calibration = calibration_of(analysis, progress) if calibrates else ()
+    calibration = calibration_of(analysis, progress, known) if calibrates else ()
     reach = _half_width_of(analysis, known, progress)
     return replace(analysis.trained, calibration=calibration, half_width=reach)
 

@@ -18,7 +18,7 @@ class Derived(Generic[_T]):
         self.runner = Runner(title, parent)
         self.latest: _T | None = None  # it may be out of date
         self.problem = ""  # why there is no value for the wanted inputs
-        self._inputs: object = None
+        self.inputs: object = None
         self._is_done = self._is_switching = False
         self.runner.failed.connect(self._refuse)
         self.runner.busy_changed.connect(lambda: None if self._is_switching else changed())
@@ -30,11 +30,11 @@ class Derived(Generic[_T]):
 
     @property
     def is_stopped(self) -> bool:
-        return self._inputs is not None and not (self._is_done or self.runner.busy)
+        return self.inputs is not None and not (self._is_done or self.runner.busy)
 
     def want(self, inputs: object, work: Callable[[Progress], _T]) -> None:
         """Start the work, unless it has been started for equal inputs."""
-        if inputs != self._inputs:
+        if inputs != self.inputs:
             self._switch(inputs, lambda: self.runner.start(work, self._adopt))
 
     def withdraw(self) -> None:
@@ -47,7 +47,7 @@ class Derived(Generic[_T]):
             self.withdraw()
 
     def _switch(self, inputs: object, act: Callable[[], None]) -> None:
-        self._inputs, self._is_done, self.problem = inputs, False, ""
+        self.inputs, self._is_done, self.problem = inputs, False, ""
         self._is_switching = True
         act()
         self._is_switching = False

@@ -190,10 +190,7 @@ class Predicting(QObject):
     def _derive(self, analysis: Analysis) -> None:
         document, table = analysis.document, self.table
         self.basis.want((document, table), partial(_basis, analysis, table, self.basis.latest))
-        self.held_out.want(
-            (document.training_inputs, document.plan.validation),
-            partial(with_held_out_figures, analysis, known=self._evaluator.evaluation),
-        )
+        self._derive_held_out(analysis)
         if (basis := self.basis.value) is None:
             for stage in (self.listing, self.arranged, self.case):
                 stage.withdraw()
@@ -207,6 +204,16 @@ class Predicting(QObject):
             model = replace(model, calibration=held.calibration, half_width=held.half_width)
         self._derive_list(prediction, model, held)
         self._derive_case(basis, prediction, model, held)
+
+    def _derive_held_out(self, analysis: Analysis) -> None:
+        """If the evaluator is about to hold the same rows out, wait for it and use its result."""
+        evaluator, known = self._evaluator, self._evaluator.evaluation
+        inputs = analysis.document.training_inputs, analysis.document.plan.validation
+        is_coming = known is None and evaluator.refusal is None and not evaluator.needs_asking
+        if is_coming and inputs != self.held_out.inputs:
+            self.held_out.withdraw()
+        else:
+            self.held_out.want(inputs, partial(with_held_out_figures, analysis, known=known))
 
     def _derive_list(self, found: Prediction | None, model: TrainedModel, held: object) -> None:
         if found is None:

@@ -255,7 +255,9 @@ class User:
             self.go_to("Predict")
         self.settle()
         stages = self.window.predicting.state.stages
-        self.qtbot.waitUntil(lambda: not any(stage.runner.busy for stage in stages), timeout=30_000)
+        self.window.evaluator.start()  # without its pause
+        runners = self.window.evaluator.runner, *(stage.runner for stage in stages)
+        self.qtbot.waitUntil(lambda: not any(runner.busy for runner in runners), timeout=30_000)
         return self.window.predicting.page
 
     def pick_in(self, chart, *values):

@@ -112,7 +112,7 @@ class PredictPage(QWidget):
             return problem, "", None
         if table is not None and table.doubts:
             return table.doubts[0].problem, "Choose…", self.reread_wanted.emit
-        if basis.is_constant:
+        if basis.is_constant and predicting.basis.value:
             text = "This model predicts the same for every row that it was trained on."
             return command(
                 f"{text} A search may find a useful one.", "Find best model", "find_best"
