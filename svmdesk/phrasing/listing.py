@@ -169,7 +169,7 @@ def _counts(listing: Listing) -> str:
         parts.append(f"“{name}” {sizes[index]:,} ({percent(share)})")
     if others := sum(sizes) - sum(sizes[index] for index in largest):
         parts.append(f"other classes {others:,}")
-    if scored and not sizes:
+    if scored > 1 and not sizes:
         predicted = prediction.decisions.predicted
         parts.append(f"predicted from {number(predicted.min())} to {number(predicted.max())}")
     if scored < listing.count:

@@ -126,8 +126,10 @@ class Predicting(QObject):
         """The selected row's text in a field."""
         basis, table = self.basis.latest, self.table
         assert basis is not None
-        if self.row is None or table is None or basis.matches is None:
+        if self.row is None:
             return self._typed.get(position, basis.fields[position].typical)
+        if table is None or basis.matches is None:
+            return ""
         index = basis.matches[basis.model.plan.features[position]]
         read = table.columns[index].text(self.row) if index >= 0 else "0"
         return self._changed_cells.get((self.row, self._column_name(position)), read)
@@ -136,7 +138,7 @@ class Predicting(QObject):
         if self.row is None:
             self._typed = self._typed | {position: text}
             self._update()
-        else:
+        elif self.basis.latest is not None and self.basis.latest.matches is not None:
             self._change_cells(
                 self._changed_cells | {(self.row, self._column_name(position)): text}
             )
@@ -165,7 +167,10 @@ class Predicting(QObject):
     def _start_over(self, table: Table | None) -> None:
         self.table, self._changed_cells = table, {}
         self.query, self.row = Query(), None if table is None else 0
-        for stage in (self.basis, self.listing, self.arranged, self.case):
+        self.basis.withdraw()
+        if self.basis.latest is not None:  # the form stays, so that the page does not flicker
+            self.basis.latest = self.basis.latest._replace(matches=None)
+        for stage in (self.listing, self.arranged, self.case):
             stage.withdraw()
             stage.latest = None
 
