@@ -1,6 +1,6 @@
 """Chooses what the picture's legend explains: the marks that were drawn, and no others."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -29,14 +29,34 @@ def legend_entries(scene: Scene, shapes: list[Shape], style: Style) -> list[Entr
 
     They come in groups. A group that does not fit its row starts a new one.
     """
-    return [group for group in _Key(scene, shapes, style).groups() if group]
+    return _entries(_Marks(scene, shapes, style))
 
 
-class _Key:
+@lru_cache(maxsize=1)  # the same marks are drawn at most steps of a slider
+def _entries(marks: "_Marks") -> list[Entries]:
+    return [group for group in marks.groups() if group]
+
+
+class _Marks:
+    """What a scene has drawn. Two are equal if they have the same legend."""
+
     def __init__(self, scene: Scene, shapes: list[Shape], style: Style) -> None:
         self._scene, self._shapes, self._figure = scene, shapes, scene.figure
         self._style = scene.figure.styled(style)
         self._is_held_out = scene.figure.plane.kind is PlaneKind.HELD_OUT
+        figure = scene.figure
+        self._identity = (
+            *(figure.cloud, figure.others, figure.predicted, figure.trial, figure.class_names),
+            *(figure.model is None, scene.view, scene.style, self._style, scene.is_exported),
+            *(scene.is_dense, *self._states, *scene.thinned),
+            frozenset(self._pens | scene.drawn),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Marks) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._figure.cloud)
 
     def groups(self) -> list[Entries]:
         figure = self._figure

@@ -94,6 +94,8 @@ class SceneControls(Panel):
             is_pending = evaluator.refusal is None and not evaluator.needs_asking
             missing = "…" if is_pending else "see the Evaluate page"
             text = "\n".join(held_out_lines(analysis, evaluator.evaluation, missing))
+        elif workspace.figure.trial and workspace.figure.trial.fold:
+            text = f"Trained on all the points:\n{text}"
         self.readout.setText(text)
         self.readout.setForegroundRole(QPalette.ColorRole.WindowText if analysis.outcome else FAINT)
 

@@ -35,6 +35,7 @@ class TrialBar(QWidget):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
         self._workspace, self._theme = workspace, theme
+        self._state: object = None  # while it is the same, a hidden bar has nothing to do
         self.opener = Link("Generalisation", self._toggle)
         self.opener.setCheckable(True)
         self.opener.setToolTip("Try the model on points that it was not trained on")
@@ -80,6 +81,10 @@ class TrialBar(QWidget):
         workspace, figure = self._workspace, self._workspace.figure
         kinds, wanted = ("training", *figure.trials), workspace.view.trial
         has_model, is_projection = figure.analysis.model is not None, "held_out" in kinds
+        state = kinds, wanted, has_model, self._theme.presenting, workspace.lesson.current
+        if self.isHidden() and figure.trial is None and state == self._state:
+            return
+        self._state = state
         can_toggle = not is_projection and (has_model or wanted is not None)
         self.opener.setVisible(can_toggle and not self._theme.presenting)
         self.opener.setChecked(wanted is not None)
@@ -117,5 +122,7 @@ class TrialBar(QWidget):
     def _resize_text(self) -> None:
         self.setFont(font := self._theme.font())
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the plot stays still
+        for slider in (self.samples.noise, self.samples.count):
+            slider.slider.set_zoom(self._theme.style.zoom)
         for button in self.kinds.buttons:
             button.setFont(font)  # their style sheet stops them from inheriting the font

@@ -57,6 +57,12 @@ def test_a_sample_is_changed_tried_undone_presented_and_saved(user, tmp_path):
     user.do("Undo")
     assert (before == user.settle().points.X).all()
 
+    bar.samples.count.slider.setFocus()
+    user.do("Play the slider")
+    user.qtbot.waitUntil(lambda: 7 < workspace.document.sample.size < 20)
+    user.do("Undo")
+    assert (before == user.settle().points.X).all()
+
     choose(user, "Folds")
     bar.fold.setFocus()
     user.keys(Qt.Key.Key_Up, Qt.Key.Key_Up)
