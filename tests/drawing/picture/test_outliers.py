@@ -98,7 +98,11 @@ def test_tiny_and_constant_tables_are_drawn_with_and_without_the_answer(text, nu
 
 def test_the_report_holds_the_picture():
     report = report_of(explained(evaluate(cloud(2)[0].figure.analysis)), [])
-    row = next(part for part in report.parts if isinstance(part, ChartRow))
-    (page,) = row.pages(estimate_width).values()
+    title, rows = (
+        "The model on its training rows",
+        (p for p in report.parts if isinstance(p, ChartRow)),
+    )
+    row = next(row for row in rows if title in row.pages(estimate_width))
+    page = row.pages(estimate_width)[title]
     assert {"a", "b", "unusual"} <= {shape.text for shape in page.shapes if isinstance(shape, Text)}
     assert page.height == pytest.approx(row.height)
