@@ -14,9 +14,8 @@ _PAINTED_ENDINGS = (".png", ".svg", ".pdf", ".html")
 
 
 class Refusal(NamedTuple):
-    """Why an export does not apply to a model."""
+    """Why an export does not apply to a model. The window then does not offer it."""
 
-    hint: str  # a few words, shown in brackets after the disabled menu entry
     message: str
     remedy: Remedy | None = None
 
@@ -33,7 +32,6 @@ class Export:
     options: ClassVar[tuple[str, ...]] = ()  # the options of the command that only it takes
     # If so, it is about the selected pair of classes, and can show why there is no solution.
     shows_picture: ClassVar[bool] = False
-    needs_classes: ClassVar[bool] = False  # if so, the menu hides it under the other tasks
 
     def refusal(self, analysis: Analysis) -> Refusal | None:
         """The analysis may be unsolved. This must be quick, as every update of the menu asks."""

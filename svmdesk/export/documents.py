@@ -36,7 +36,7 @@ class ReportExport(Export):
 
 
 class SheetExport(Export, ABC):
-    endings, shows_picture, needs_classes = (".pdf", ".tex"), True, True
+    endings, shows_picture = (".pdf", ".tex"), True
 
     @abstractmethod
     def handout(self, analysis: Analysis) -> "Handout": ...
@@ -46,20 +46,20 @@ class SheetExport(Export, ABC):
             message = (
                 f"A {self.name} is for two classes, and not for {analysis.plan.task_type.TITLE}."
             )
-            return Refusal("only for classes", message)
+            return Refusal(message)
         if analysis.document.settings.weigh_columns:
             message = f"A {self.name} cannot weigh the columns, as nobody could do that by hand."
-            return Refusal("not with weighed columns", message)
+            return Refusal(message)
         if analysis.dataset.is_sparse:
             message = (
                 f"A {self.name} cannot show free text or sparse rows: they have too many features."
             )
-            return Refusal("too many features", message)
+            return Refusal(message)
         if analysis.pair is not None:
             return None
         classes = first_few(analysis.all_points.classification.classes)
         message = f"A {self.name} can only be for two classes, and the table has {classes}."
-        return Refusal("choose a pair first", message, Remedy("classes"))
+        return Refusal(message, Remedy("classes"))
 
     def is_ready(self, analysis: Analysis) -> bool:
         return bool(analysis.machine or analysis.overlap)

@@ -141,6 +141,7 @@ class Pages(QObject):
                 page.keys,
                 enabled=lambda: not self._theme.presenting,
                 checked=partial(self._is_current, page),
+                group="page",
             )
             for page in Page
         ]

@@ -6,6 +6,7 @@ import numpy as np
 from controls import controls, visible_tabs
 from datasets import csv_text
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, QTabBar, QToolButton
 
@@ -52,6 +53,15 @@ def test_at_most_thirty_controls_at_first_and_sixty_menu_items_in_all(user):
     listed += [window.commands[name] for name in names]
     assert len(listed) == len(set(listed)) <= 60
 
+    shown = [menu.actions() for menu in menus]
+    shown += [
+        [window.commands[n] for n in h.exports if n != "|"] for h in window.pages.hosts.values()
+    ]
+    for actions in shown:
+        letters = [QKeySequence.mnemonic(each.text()).toString() for each in actions]
+        letters = list(filter(None, letters))
+        assert len(letters) == len(set(letters)), titles(actions)
+
     keys = Counter(
         key.toString()
         for action in window.commands.actions.values()
@@ -65,7 +75,10 @@ def test_tools_and_exports_are_those_that_apply(user):
     export = user.window.commands.menus["export"]
     assert tools(user) == {"Select", "Circle", "Square", "Your line", "Probe"}
     assert titles(export.actions())[-2:] == ["Question", "Solution"]
-    user.keys("l")
+    user.window.resize(1024, 730)
+    user.keys("r")
+    assert {"Reveal", "Export ▾"} <= {each.text() for each in controls(user.window.toolbar)}
+    user.keys("r", "l")
     user.choose_kernel("RBF")
     assert "Your line" not in tools(user) and user.find("Select").isChecked()
     user.do("Zoom in")
@@ -109,7 +122,7 @@ def test_tab_reaches_every_control_of_every_page_from_top_to_bottom(user):
             is_a_segment = isinstance(control, QAbstractButton) and control.group() is not None
             if control.isEnabled() and (not is_a_segment or control.isChecked()):
                 assert control in visited, (page, control)
-        assert [each.text() for each in visited[:2]] == ["Present", "Export"]
+        assert [each.text() for each in visited[:2]] == ["Present", "Export ▾"]
     user.keys(Key.Key_Left, Key.Key_Left)
     assert window.pages.current is Page.PICTURE
 

@@ -88,7 +88,7 @@ class Monkey:
             found = [each for each in controls(self.window.frame) if not page.isAncestorOf(each)]
             self._operate(self.random.choice([each for each in found if each.isEnabled()]))
         self._answer()
-        if not IS_LONG:
+        if not (IS_LONG and self.random.random() < 0.1):  # a whole search is slow
             self.searcher.cancel()
         if self.random.random() < 0.6:  # otherwise the next press overtakes the work on this one
             wait_until_idle(self.user)

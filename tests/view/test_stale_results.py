@@ -84,7 +84,7 @@ def test_a_dragged_point_follows_the_mouse_while_the_solver_is_busy(user, outdat
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=goal)
 
 
-@pytest.mark.parametrize("command", ["Copy figure", "Python"])
+@pytest.mark.parametrize("command", ["Copy figure", "Copy rule as"])
 @pytest.mark.parametrize("stopped", [False, True], ids=["solving", "stopped"])
 def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
     QApplication.clipboard().setText("untouched")
@@ -92,6 +92,8 @@ def test_a_stale_answer_is_not_copied(user, outdate, command, stopped):
     if stopped:
         user.workspace.trainer.runner.cancel()
     user.find(command).trigger()
+    if command == "Copy rule as":
+        user.choose("Python")
     assert QApplication.clipboard().text() == "untouched"
     assert "not up to date" in user.message()
 

@@ -31,7 +31,7 @@ class LibsvmExport(Export):
             return _cannot("undo the logarithm of the label", Remedy("no_log"))
         if analysis.encoder.has_words:
             message = "LIBSVM cannot read free text. Export a model file instead."
-            return Refusal("cannot read free text", message)
+            return Refusal(message)
         if dataset.has_text:
             return _cannot("read text or dates", Remedy("numbers_only"))
         if dataset.gaps.any():
@@ -65,4 +65,4 @@ class LibsvmExport(Export):
 
 def _cannot(what: str, remedy: Remedy | None = None) -> Refusal:
     message = f"LIBSVM cannot {what}, so it would predict differently. Use the Python rule."
-    return Refusal(f"cannot {what}", message, remedy)
+    return Refusal(message, remedy)

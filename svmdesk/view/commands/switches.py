@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QFrame, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QToolButton, QVBoxLayout, QWidget
 
-from svmdesk.view.widgets.plain import FAINT, fill_layout, label
+from svmdesk.view.commands.tab_order import move_focus
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
 from svmdesk.view.widgets.surfaces import MARGIN, divider
 
+_BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange
 _NOTE_INDENT = 21  # pixels, which bring a note under its box's text
 
 
@@ -26,13 +28,14 @@ class SwitchesButton(QToolButton):
         self.clicked.connect(self._open)
 
     def _open(self) -> None:
-        sheet = QFrame(self, Qt.WindowType.Popup)
+        sheet = _Sheet(self, Qt.WindowType.Popup)
         sheet.setFrameShape(QFrame.Shape.StyledPanel)
         sheet.setBackgroundRole(sheet.palette().ColorRole.Base)
         sheet.setAccessibleName(self.accessibleName())
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # a click on the button closes it
         layout = QVBoxLayout(sheet)
+        layout.setSpacing(4)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         for group in self._groups:
             parts = [
@@ -40,27 +43,45 @@ class SwitchesButton(QToolButton):
             ]
             fill_layout(layout, *([divider()] if parts and layout.count() else []), *parts)
         sheet.adjustSize()
-        sheet.move(self.mapToGlobal(QPoint(self.width() - sheet.width(), self.height())))
+        # It opens to the right, over the side panel, so that its effect on the picture can be seen.
+        window = self.window()
+        room = window.width() - self.mapTo(window, QPoint(0, 0)).x()
+        sheet.move(self.mapToGlobal(QPoint(min(0, room - sheet.width()), self.height())))
         sheet.show()
-        sheet.focusNextChild()
+        sheet.setAttribute(_BY_KEYBOARD, self.hasFocus())
+        move_focus(sheet, is_forward=True)
 
-    def _parts(self, action: QAction, sheet: QWidget) -> list[QWidget]:
+    def _parts(self, action: QAction, sheet: QWidget) -> list[QWidget | QLayout]:
         box = _CommandBox(action)
         if not self._stays_open:
             box.clicked.connect(sheet.close)
         box.clicked.connect(action.trigger)
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        line = row(box, None, label(keys, FAINT))
         if not action.statusTip():
-            return [box]
+            return [line]
         note = label(action.statusTip(), FAINT)
         note.setIndent(_NOTE_INDENT)
-        return [box, note]
+        return [line, note]
+
+
+class _Sheet(QFrame):
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        self.setAttribute(_BY_KEYBOARD)
+        return move_focus(self, is_forward=is_forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if isinstance(box := self.focusWidget(), QCheckBox):
+                box.click()
+        else:
+            super().keyPressEvent(event)
 
 
 class _CommandBox(QCheckBox):
     def __init__(self, action: QAction) -> None:
         super().__init__(action.text())
         self._action = action
-        self.setToolTip(action.toolTip() if action.shortcuts() else "")
         action.changed.connect(self._follow)
         self._follow()
 

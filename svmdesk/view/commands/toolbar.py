@@ -26,10 +26,13 @@ def fill_toolbar(bar: QToolBar, commands: Commands, middle: QWidget) -> None:
     left, right, whole = QToolBar(), QToolBar(), QWidget()
     _add_entries(left, commands, _MAIN_LEFT)
     _add_entries(right, commands, (_stretch(), *_MAIN_RIGHT))
+    export = right.widgetForAction(commands["export"])
+    export.setStyleSheet("::menu-indicator { image: none }")  # its title has the arrow
+    commands["export"].setIconText("Export ▾")
     layout = fill_layout(QHBoxLayout(whole), left, middle, right)
     layout.setContentsMargins(2, 2, 2, 2)
     for end in (left, right):
-        end.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        end.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         layout.setStretchFactor(end, 1)
     _add_entries(bar, commands, (whole,))
 

@@ -131,7 +131,9 @@ def lecture_commands(
 
 def unit_command(files: ProjectFiles) -> Command:
     """The command that opens the ready-made teaching unit."""
-    return Command("unit", UNIT_NAME, lambda: files.replace_with(open_unit()))
+    return Command(
+        "unit", UNIT_NAME.replace("unit", "&unit"), lambda: files.replace_with(open_unit())
+    )
 
 
 def teaching_exports(
@@ -207,6 +209,7 @@ def full_screen_commands(
             "Reveal the answer",
             partial(workspace.hide_answer, False),
             icon="hidden",
+            short_title="Reveal",
             hint="The answer is hidden. R reveals it.",
             visible=lambda: workspace.view.answer_hidden and not workspace.is_practising,
         ),

@@ -28,7 +28,7 @@ def view_commands(
         Command("fit", "Fit to dat&a", canvas.fit_to_data, "Ctrl+0", "fit", enabled=is_on_picture),
         Command(
             "zoom_in",
-            "Zoom &in",
+            "&Zoom in",
             partial(canvas.zoom, _ZOOM_STEP),
             "Ctrl++ Ctrl+=",
             enabled=is_on_picture,
@@ -87,7 +87,7 @@ def view_commands(
         ),
         Command(
             "side_panel",
-            "Side &panel",
+            "&Side panel",
             lambda: frame.show_side_panel(not frame.shows_side_panel),
             "F9",
             enabled=lambda: not theme.presenting,
@@ -136,7 +136,7 @@ def _companion_command(
 def _appearance_command(theme: Theme, name: str) -> Command:
     return Command(
         f"appearance.{name.lower()}",
-        name,
+        f"&{name}",
         partial(theme.set_appearance, name),
         checked=lambda: theme.appearance == name,
         group="appearance",

@@ -1,4 +1,4 @@
-"""A compact table view for the side panel, in which one whole row is selected at a time."""
+"""Compact table views, in which one whole row is selected at a time."""
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QWheelEvent
@@ -17,7 +17,6 @@ class RowTable(QTableView):
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
@@ -29,19 +28,6 @@ class RowTable(QTableView):
         self.horizontalHeader().setSectionsClickable(False)
         if model.columnCount():
             self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the panel scrolls, and never a table inside it
-
-    def currentChanged(self, current: Index, previous: Index) -> None:
-        """Let the panel follow the arrow keys."""
-        super().currentChanged(current, previous)
-        area = self.parentWidget()
-        while area is not None and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if area and (panel := area.widget()) and self.hasFocus() and current.isValid():
-            spot = self.viewport().mapTo(panel, self.visualRect(current).center())
-            area.ensureVisible(spot.x(), spot.y(), 0, self.rowHeight(current.row()) // 2)
 
     def fit_rows(self, max_rows: int, *widths: float) -> None:
         """Set the height to fit up to `max_rows` rows.
@@ -55,3 +41,24 @@ class RowTable(QTableView):
         header = self.horizontalHeader().sizeHint().height()
         rows = max(1, min(max_rows, self.model().rowCount()))
         self.setFixedHeight(header + rows * (line_height + 5) + 2 * self.frameWidth())
+
+
+class PanelTable(RowTable):
+    """A table inside a panel that scrolls. It is as tall as its rows, and never scrolls itself."""
+
+    def __init__(self, model: QAbstractItemModel, name: str) -> None:
+        super().__init__(model, name)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """Let the panel follow the arrow keys."""
+        super().currentChanged(current, previous)
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area and (panel := area.widget()) and self.hasFocus() and current.isValid():
+            spot = self.viewport().mapTo(panel, self.visualRect(current).center())
+            area.ensureVisible(spot.x(), spot.y(), 0, self.rowHeight(current.row()) // 2)

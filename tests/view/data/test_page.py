@@ -4,8 +4,8 @@ import numpy as np
 import openpyxl
 import pytest
 from datasets import LI_HANG, blobs, blobs_csv, csv_text, passengers
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QTextDocument, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -357,3 +357,9 @@ def test_a_small_window_shows_twelve_columns_with_rows_under_them_and_one_banner
     page.tabs.setCurrentIndex(1)
     user.settle()
     assert page.first_rows.rowAt(page.first_rows.viewport().height()) >= 20
+    spot, turn = QPointF(50, 50), QPoint(0, -120)
+    how = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(
+        page.first_rows.viewport(), QWheelEvent(spot, spot, QPoint(), turn, *how)
+    )
+    assert page.first_rows.rowAt(0) > 0 and page.first_rows.verticalScrollBar().isVisible()

@@ -13,7 +13,7 @@ from svmdesk.model.learning.machine import Machine
 from svmdesk.model.learning.sides import SlackState
 from svmdesk.phrasing.notation import number
 from svmdesk.view.widgets.plain import FAINT, escape_tool_tip, fill_layout, label, row
-from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+from svmdesk.view.widgets.row_table import ROOT, Index, PanelTable
 from svmdesk.view.widgets.show_all import ShowAll
 from svmdesk.view.widgets.surfaces import Link
 from svmdesk.workspace.workspace import Workspace
@@ -80,7 +80,7 @@ class PairTable(QWidget):
         super().__init__()
         self._workspace = workspace
         self._model = _PairsModel(self)
-        self.table = RowTable(self._model, "Pairs of classes")
+        self.table = PanelTable(self._model, "Pairs of classes")
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
         header = self.table.horizontalHeader()
         header.setSectionsClickable(True)
