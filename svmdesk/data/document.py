@@ -183,6 +183,12 @@ class Document:
             return self.table is other.table
         return self.sample.generator == other.sample.generator
 
+    def is_a_slide_from(self, other: "Document") -> bool:
+        """Whether a slider's value is all that differs, so that the window has little to update."""
+        others = (name for name in self.__match_args__ if name != "settings")
+        is_same = all(getattr(self, name) is getattr(other, name) for name in others)
+        return is_same and self.settings.is_a_slide_from(other.settings)
+
     def same_columns(self, other: "Document") -> bool:
         return self.table is other.table and self.plan.for_training == other.plan.for_training
 

@@ -1,7 +1,7 @@
 """Formats counts, lists and quoted cells for messages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 NUMBER = re.compile(r"[-−+]?\.?\d+(?:(?:[.,/:–]|[eE][-−+]?)\d+)*%?")
 _NUMBER_LOOKAHEAD = 4  # characters: enough to see “e−7” after a cut
@@ -38,7 +38,24 @@ def without_cut_number(text: str, length: int) -> str:
 
     Before an ellipsis, a number that is cut reads as another one, and a whole one as cut.
     """
-    for found in NUMBER.finditer(text, 0, length + _NUMBER_LOOKAHEAD):
-        if found.start() < length and not text[found.end() : length].strip(",.;:)"):
-            return text[: found.start()]
+    for start, end in _numbers_in(text[: length + _NUMBER_LOOKAHEAD]):
+        if start < length and not text[end:length].strip(",.;:)"):
+            return text[:start]
     return text[:length]
+
+
+def mended(short: str, text: str) -> str:
+    """A text that was shortened at its end or in its middle, less any number that was cut."""
+    cut = next((k for k, char in enumerate(short) if char != text[k : k + 1]), None)
+    if cut is None or short[cut] != "…":
+        return short
+    rest = len(text) - (len(short) - cut - 1)
+    ends = (end for start, end in _numbers_in(text) if start < rest < end)
+    return f"{without_cut_number(text, cut)}…{text[next(ends, rest) :]}"
+
+
+def _numbers_in(text: str) -> Iterator[tuple[int, int]]:
+    """Where each starts and ends. Digits that go on from letters, as in gene0042, are a name."""
+    for found in NUMBER.finditer(text):
+        if not text[max(0, found.start() - 1) : found.start()].isalpha():
+            yield found.span()

@@ -42,6 +42,13 @@ class Settings:
             stale |= {"C": None, "epsilon": None}  # they are in the units of what is fitted
         return replace(self, **stale | values)
 
+    def is_a_slide_from(self, other: "Settings") -> bool:
+        """Whether they differ, but only in C, γ, ε or ν, which the window sets by sliders."""
+        changed = {
+            name for name in self.__match_args__ if getattr(self, name) != getattr(other, name)
+        }
+        return bool(changed) and changed <= {"C", "gamma", "epsilon", "nu"}
+
     @property
     def given_cost(self) -> float:
         """C, for code that never meets a default: that of classes, or of a grid's candidates."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
 
 from svmdesk.model.errors import Remedy
+from svmdesk.view.commands.figure_watcher import FigureWatcher
 from svmdesk.view.commands.registry import Command, Commands
 from svmdesk.view.commands.tab_order import move_focus
 from svmdesk.view.commands.text_box_shortcuts import TextBoxShortcuts
@@ -222,7 +223,7 @@ class MainWindow(QMainWindow):
         assert isinstance(add_button, QToolButton)
         self._classes.attach_class_menu(add_button)
         for signal in (
-            workspace.figure_changed,
+            FigureWatcher(workspace, self).changed,
             workspace.marks_changed,
             workspace.view_changed,
             self.pages.switched,

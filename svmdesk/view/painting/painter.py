@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from svmdesk.data.wording import first_few, without_cut_number
+from svmdesk.data.wording import first_few, mended
 from svmdesk.drawing.shapes.primitives import (
     CORNERS,
     MARKER_EXTENT,
@@ -85,7 +85,7 @@ def elided(text: str, width: float, size: float) -> str:
     if measure(text, size) <= width:
         return text
     short = QFontMetricsF(font_of(size)).elidedText(text, Qt.TextElideMode.ElideRight, width)
-    return short if short in (text, "") else f"{without_cut_number(text, len(short) - 1)}…"
+    return mended(short, text)
 
 
 def paint(painter: QPainter, shapes: Iterable[Shape], *, screen: bool = False) -> None:

@@ -164,8 +164,20 @@ class Banner(NoticeQueue):
         super().__init__()
         self._workspace, self._canvas = workspace, canvas
         self.text.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        for signal in (workspace.trainer.runner.busy_changed, canvas.tool_changed):
-            signal.connect(self._refresh)
+        self._document = workspace.document
+        self._figure: object = None  # that of the notices, if it was current
+        workspace.trainer.runner.busy_changed.connect(self._follow_solver)
+        canvas.tool_changed.connect(self._refresh)
+
+    def _follow_solver(self) -> None:
+        """The start of a slider's solve changes nothing, unless a figure has come meanwhile."""
+        workspace = self._workspace
+        is_unchanged = self._figure is workspace.figure and workspace.trainer.runner.busy
+        if not (is_unchanged and workspace.document.is_a_slide_from(self._document)):
+            self._refresh()
 
     def _refresh(self) -> None:
+        workspace = self._workspace
+        self._figure = workspace.figure if workspace.trainer.is_current else None
+        self._document = workspace.document
         self.show_notices(for_the_banner(self._workspace, self._canvas.tool))

@@ -30,7 +30,7 @@ class _FoldTitle(QAbstractButton):
             paint_chevron(painter, self, 7, is_down=self.isChecked())
             area = self.rect().adjusted(INDENT, 0, -2, 0)
             room = area.width() - metrics.horizontalAdvance(self.text()) - metrics.height()
-            summary = elided(self.summary, metrics, room)
+            summary = "" if self.isChecked() else elided(self.summary, metrics, room)
             centred = Qt.AlignmentFlag.AlignVCenter
             painter.drawText(area, centred | Qt.AlignmentFlag.AlignRight, summary)
             painter.setPen((palette.link() if self.underMouse() else palette.windowText()).color())
@@ -62,7 +62,7 @@ class Fold(QWidget):
         self.title.setChecked(is_open)
 
     def set_summary(self, summary: str) -> None:
-        """Say in a few faint words, beside the title, what is inside."""
+        """Say in a few faint words, beside the title, what is inside while it is folded."""
         if summary != self.title.summary:
             self.title.summary = summary
             self.title.setAccessibleDescription(summary)

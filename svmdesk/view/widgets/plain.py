@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.data.wording import without_cut_number
+from svmdesk.data.wording import mended
 from svmdesk.view.widgets.flat import FlatButton, FlatComboBox
 
 FAINT = QPalette.ColorRole.PlaceholderText
@@ -81,10 +81,14 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
-def elided(text: str, metrics: QFontMetrics, width: int) -> str:
-    """Shorten text at its end, but never within a number, which would then read as another."""
-    short = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    return short if short in (text, "") else f"{without_cut_number(text, len(short) - 1)}…"
+def elided(
+    text: str,
+    metrics: QFontMetrics,
+    width: int,
+    where: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
+) -> str:
+    """Shorten text, but never within a number, which would then read as another."""
+    return mended(metrics.elidedText(text, where, width), text)
 
 
 def escape_tool_tip(text: str) -> str:

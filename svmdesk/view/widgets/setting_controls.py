@@ -44,6 +44,8 @@ class SettingSlider(LogSlider):
             starts_at_zero=starts_at_zero,
         )
         self._workspace, self._field = workspace, field
+        self._ends: Sequence[float] = (1.0,)
+        self._default = 1.0
         self.chosen.connect(
             lambda value, undo_token: workspace.change_settings(
                 f"Change {symbol}", undo_token, **{field: value}
@@ -55,14 +57,18 @@ class SettingSlider(LogSlider):
         return getattr(self._workspace.document.plan.task_type.DEFAULTS, self._field) is None
 
     def show_setting(self, ends: Sequence[float], default: float = 1.0) -> None:
-        given = getattr(self._workspace.document.settings, self._field)
+        self._ends, self._default = ends, default
         placeholder = number(default, 3).replace("−", "-") if self._may_be_empty else ""
         self.box.setPlaceholderText(placeholder)
         self.box.setToolTip("Leave it empty for the default" if placeholder else "")
-        if given is None:
-            self.show_value(default, "", ends)
+        self.follow_setting()
+
+    def follow_setting(self) -> None:
+        """Show the document's value, with the range and the default that were last given."""
+        if (given := getattr(self._workspace.document.settings, self._field)) is None:
+            self.show_value(self._default, "", self._ends)
         else:
-            self.show_value(given, number(given, 15), ends)
+            self.show_value(given, number(given, 15), self._ends)
 
 
 class SettingControls:
@@ -72,6 +78,7 @@ class SettingControls:
         self._workspace, self._is_brief = workspace, is_brief
         change = workspace.change_settings
         self.kernels = combo_box("Kernel", lambda _: self._choose_kernel())
+        self.kernels.setToolTip("The kernel, which decides what shape the boundary can take")
         self._offered_kernels: Sequence[str] = ()
         modes = ["Hard", "Soft"] if is_brief else ["Hard margin", "Soft margin"]
         self.modes = SegmentedControl(modes, theme)

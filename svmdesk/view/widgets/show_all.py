@@ -16,7 +16,7 @@ class ShowAll(Link):
     def rows_to_show(self, count: int, *, is_whole: bool = True) -> int:
         """Also updates the link. `is_whole` is false if the list has left out yet more rows."""
         is_long = count > self._few + 1  # the link itself takes a row
-        more = f"Show all {count:,}" if is_whole else f"Show the first {count:,}"
+        more = f"Show all {count:,}" if is_whole else f"Show the largest {count:,}"
         self.setText("Show fewer" if self.isChecked() else more)
         self.setVisible(is_long)
         return self._few if is_long and not self.isChecked() else count

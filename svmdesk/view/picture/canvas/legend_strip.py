@@ -30,6 +30,7 @@ class LegendStrip(QWidget):
         self._workspace, self._theme = workspace, theme
         self._groups: list[list[LegendEntry]] = []
         self._figure, self._zoom = workspace.figure, 1.0  # of the latest scene
+        self._style = self._base_style = theme.reduced_style
         self._first_class: str | None = None  # clicked, while waiting for the second of a pair
         self.legend = Legend([], 0, {})
         self.setAccessibleName("Legend")
@@ -82,7 +83,10 @@ class LegendStrip(QWidget):
         return None
 
     def _list_marks(self, scene: Scene, shapes: list[Shape]) -> None:
-        style = self._theme.reduced_style.in_view(self._workspace.view)
+        if self._base_style is not self._theme.reduced_style:
+            self._style = self._base_style = self._theme.reduced_style
+        # It is kept from one scene to the next, as it caches its pens and marks.
+        self._style = style = scene.figure.styled(self._style.in_view(self._workspace.view))
         groups = legend_entries(scene, shapes, style)
         # A lower legend would enlarge the plot, which could bring a mark back into view.
         may_shrink = scene.figure is not self._figure or style.zoom != self._zoom

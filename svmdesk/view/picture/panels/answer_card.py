@@ -43,6 +43,7 @@ class AnswerCard(Sheet):
         self.ask.hide()
         self.answer = Answer("")
         self._subject: object = None
+        self._shown: dict[QWidget, tuple[str, int]] = {}  # each label's whole text and its width
         stacked = self.caption, self.figure, self.line, self.remark
         self.setFixedHeight(sum(each.fontMetrics().height() for each in stacked) + 2 * _PADDING + 2)
         evaluator.changed.connect(self._refresh)  # it also follows each new figure
@@ -104,7 +105,9 @@ class AnswerCard(Sheet):
         self.aside.setGeometry(MARGIN + indent, top, max(0, width - indent), small.height())
         texts = answer.caption, answer.figure, answer.aside, answer.line, answer.remark
         for part, text in zip(self._labels, texts, strict=True):
-            part.setText(elided(text, part.fontMetrics(), part.width()))
+            if self._shown.get(part) != (shown := (text, part.width())):
+                self._shown[part] = shown
+                part.setText(elided(text, part.fontMetrics(), part.width()))
         has_score = self._evaluator.evaluation is not None
         for part, role in (
             (self.line, QPalette.ColorRole.WindowText if has_score else FAINT),

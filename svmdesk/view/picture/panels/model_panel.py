@@ -79,10 +79,29 @@ class ModelPanel(Panel):
         workspace.opened.connect(self._reset_options)
         self._data_cost_range: list[float] = []
         self._cost_range_key: object = None
-        workspace.document_changed.connect(self.refresh)
+        self._document, self._solved = workspace.document, workspace.figure.analysis
+        workspace.document_changed.connect(self._follow_document)
+
+    def _follow_document(self) -> None:
+        if not self.workspace.document.is_a_slide_from(self._document):
+            self.refresh()
+            return
+        self._document = self.workspace.document
+        for slider in self._controls.sliders:
+            if not slider.isHidden():
+                slider.follow_setting()
+
+    def refresh_if_visible(self) -> None:
+        """A figure brings the sliders' ranges and defaults, which no step of a slider changes."""
+        analysis, earlier = self.workspace.figure.analysis, self._solved
+        if earlier.model and analysis.model and analysis.document.is_a_slide_from(earlier.document):
+            self._solved = analysis
+        else:
+            super().refresh_if_visible()
 
     def refresh(self) -> None:
         document, analysis = self.workspace.document, self.workspace.figure.analysis
+        self._document, self._solved = document, analysis
         settings, task = document.settings, document.plan.task_type
         costs = self._costs_to_span(analysis)
         self._controls.refresh(frozenset(CONTROLS), costs, _GAMMA_RANGE_FACTOR)

@@ -12,7 +12,7 @@ from svmdesk.view.picture.panels.result_panel import ResultPanel
 from svmdesk.view.picture.panels.staleness import Staleness
 from svmdesk.view.presenting.curtain import Curtain
 from svmdesk.view.widgets.plain import fill_layout, row, scroll_area
-from svmdesk.view.widgets.surfaces import GAP, MARGIN
+from svmdesk.view.widgets.surfaces import GAP, MARGIN, divider
 from svmdesk.view.widgets.tabs import tab_widget
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
@@ -44,9 +44,11 @@ class SidePanel(QWidget):
         ):
             self.tabs.addTab(scroll_area(panel), title)
         self.tabs.tabBar().setExpanding(True)
+        self._divider = divider()  # in place of the tab bar
+        self._divider.hide()
         top = row(self.card)
         top.setContentsMargins(MARGIN, GAP, MARGIN, 0)
-        layout = fill_layout(QVBoxLayout(self), top, self.model, self.tabs)
+        layout = fill_layout(QVBoxLayout(self), top, self.model, self._divider, self.tabs)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.setStretchFactor(self.tabs, 1)
@@ -97,4 +99,6 @@ class SidePanel(QWidget):
         if has_answer != self.tabs.isTabVisible(LINES_TAB):
             self.tabs.setTabVisible(LINES_TAB, has_answer)
             self.tabs_changed.emit()
-        self.tabs.tabBar().setVisible(self._is_on_picture or self.tabs.currentIndex() != RESULT_TAB)
+        has_bar = self._is_on_picture or self.tabs.currentIndex() != RESULT_TAB
+        self.tabs.tabBar().setVisible(has_bar)
+        self._divider.setVisible(not has_bar)

@@ -36,7 +36,7 @@ class WeightsChart(QWidget):
         self._columns: list[int] = []
         self._extent = 0.0, 0.0
         self._has_signs = True
-        self._shown = 0
+        self._shown: list[int] = []  # indices of bars
         self.setAccessibleName("Weights times the features' spreads")
 
     def show_machines(self, machines: list[LinearMachine], style: Style) -> None:
@@ -60,9 +60,10 @@ class WeightsChart(QWidget):
         self._columns, self._style = sources[order].tolist(), style
         self._extent = min(0.0, values.min()), max(0.0, values.max())
 
-    def show_first(self, count: int) -> None:
-        self._shown = count
-        described = (f"{name} {number(value, 3)}" for name, value in self.bars[:count])
+    def show_largest(self, count: int) -> None:
+        by_size = sorted(range(len(self.bars)), key=lambda index: -abs(self.bars[index][1]))
+        self._shown = sorted(by_size[:count])
+        described = (f"{name} {number(value, 3)}" for name, value in self._shown_bars)
         self.setAccessibleDescription(", ".join(described))
         self.setFixedHeight(round(count * self._row_height))
         self.update()
@@ -74,7 +75,7 @@ class WeightsChart(QWidget):
         bar_width, (low, high) = width - _VALUE_WIDTH * font, self._extent
         span, shapes = (high - low) or 1, list[Shape]()
         zero = -low / span * bar_width
-        for index, (name, value) in enumerate(self.bars[: self._shown]):
+        for index, (name, value) in enumerate(self._shown_bars):
             if not top - row_height <= index * row_height <= bottom:
                 continue
             y, value_text = (index + 0.5) * row_height, number(value, 2)
@@ -99,11 +100,15 @@ class WeightsChart(QWidget):
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
         index = int(event.pos().y() / self._row_height)
-        for name, value in self.bars[index : index + 1]:
+        for name, value in self._shown_bars[index : index + 1]:
             QToolTip.showText(
                 event.globalPos(), escape_tool_tip(f"{name}\n{number(value, 6)}"), self
             )
         return True
+
+    @property
+    def _shown_bars(self) -> list[tuple[str, float]]:
+        return [self.bars[index] for index in self._shown]
 
     @property
     def _row_height(self) -> float:
@@ -111,13 +116,14 @@ class WeightsChart(QWidget):
 
     def _starts_or_ends_a_group(self, index: int) -> bool:
         """Whether a text column's group of bars begins at this row, or ends just above it."""
-        columns = self._columns
-        nearby = columns[max(0, index - 2) : index + 2]
-        return columns[index - 1] != columns[index] and len(set(nearby)) < len(nearby)
+        columns, shown = self._columns, self._shown
+        nearby = [columns[bar] for bar in shown[max(0, index - 2) : index + 2]]
+        is_new_column = columns[shown[index - 1]] != columns[shown[index]]
+        return is_new_column and len(set(nearby)) < len(nearby)
 
 
 class Weights(QWidget):
-    """The chart under its title. It starts with its first few bars."""
+    """The chart under its title. It starts with its few largest bars."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -138,7 +144,7 @@ class Weights(QWidget):
     def _show_rows(self) -> None:
         count = len(self.chart.bars)
         is_whole = count == self._feature_count
-        self.chart.show_first(self.show_all.rows_to_show(count, is_whole=is_whole))
+        self.chart.show_largest(self.show_all.rows_to_show(count, is_whole=is_whole))
 
 
 def _elided_name(name: str, width: float, font: float) -> str:
