@@ -1,8 +1,9 @@
 """The document: everything that the user has chosen or made. Each change gives a new one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import count
+from operator import attrgetter, is_
 
 import numpy as np
 
@@ -185,8 +186,7 @@ class Document:
 
     def is_a_slide_from(self, other: "Document") -> bool:
         """Whether a slider's value is all that differs, so that the window has little to update."""
-        others = (name for name in self.__match_args__ if name != "settings")
-        is_same = all(getattr(self, name) is getattr(other, name) for name in others)
+        is_same = all(map(is_, _ALL_BUT_SETTINGS(self), _ALL_BUT_SETTINGS(other)))
         return is_same and self.settings.is_a_slide_from(other.settings)
 
     def same_columns(self, other: "Document") -> bool:
@@ -239,3 +239,6 @@ class Document:
     def next_line_name(self) -> str:
         taken = {line.name for line in self.lines}
         return next(name for number in count(1) if (name := f"B{number}") not in taken)
+
+
+_ALL_BUT_SETTINGS = attrgetter(*(each.name for each in fields(Document) if each.name != "settings"))

@@ -1,6 +1,7 @@
 """The training settings that a user chooses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
 from typing import Any
 
 from svmdesk.model.kernels.base import Kernel
@@ -44,10 +45,7 @@ class Settings:
 
     def is_a_slide_from(self, other: "Settings") -> bool:
         """Whether they differ, but only in C, γ, ε or ν, which the window sets by sliders."""
-        changed = {
-            name for name in self.__match_args__ if getattr(self, name) != getattr(other, name)
-        }
-        return bool(changed) and changed <= {"C", "gamma", "epsilon", "nu"}
+        return self != other and _ALL_BUT_SLIDERS(self) == _ALL_BUT_SLIDERS(other)
 
     @property
     def given_cost(self) -> float:
@@ -68,3 +66,7 @@ class Settings:
         """Whether the chosen kernel has this parameter: "gamma", "degree" or "coef0"."""
         kernel = self.kernel_class
         return kernel is not None and parameter in kernel.parameter_names()
+
+
+_SLID = "C", "gamma", "epsilon", "nu"  # the settings that have sliders
+_ALL_BUT_SLIDERS = attrgetter(*(each.name for each in fields(Settings) if each.name not in _SLID))

@@ -24,6 +24,7 @@ class OccupancyGrid:
         self._box, self._cell = box, cell
         self._columns = int(box.width / cell) + 1 + _SPARE_COLUMNS
         self._count = self._columns * (int(box.height / cell) + 1)
+        self._last_segments = b"", 0  # the boundary's are asked for twice in a row
 
     def fits(self, x: float, y: float, half_w: float, half_h: float) -> bool:
         """Whether the rectangle with centre (x, y) and this half-size lies within the box."""
@@ -50,10 +51,12 @@ class OccupancyGrid:
 
     def segments(self, ends: Floats) -> CellSet:
         """The cells of segments, given as rows of x₁, y₁, x₂, y₂ clipped to near the box."""
-        steps = ends[:, 2:] - ends[:, :2]
-        count = 1 + int(np.abs(steps).max(initial=0) / self._cell)
-        t = np.arange(count + 1) / count
-        return self.cells_at(ends[:, :2, None] + steps[:, :, None] * t)
+        if (key := ends.tobytes()) != self._last_segments[0]:
+            steps = ends[:, 2:] - ends[:, :2]
+            count = 1 + int(np.abs(steps).max(initial=0) / self._cell)
+            pixels = ends[:, :2, None] + steps[:, :, None] * _fractions(count)
+            self._last_segments = key, self.cells_at(pixels)
+        return self._last_segments[1]
 
     def cells_at(self, pixels: Floats) -> CellSet:
         """The cells that contain these pixels. Axis 1 of `pixels` holds x and y."""
@@ -91,6 +94,12 @@ class OccupancyGrid:
         is_inside = (x >= 0) & (x <= box.width) & (y >= 0) & (y <= box.height)
         indices = np.floor(y / self._cell) * self._columns + np.floor(x / self._cell)
         return np.where(is_inside, indices, self._count).astype(np.intp)
+
+
+@lru_cache(maxsize=512)
+def _fractions(count: int) -> Floats:
+    """From 0 to 1 in this many steps."""
+    return np.arange(count + 1) / count
 
 
 @lru_cache(maxsize=512)

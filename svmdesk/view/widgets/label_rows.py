@@ -44,6 +44,7 @@ class LabelRows(QWidget):
         self._rows, self._heights_key = rows, None
         for part in (part for row in rows for part in row if part is not None):
             part.setParent(self)
+            part.setAutoFillBackground(True)  # so that nothing behind it is repainted with it
             part.show()
         self._allow_selecting(self.underMouse())
         self._arrange()

@@ -1,8 +1,7 @@
 """The card at the top of the side panel, with the answer in large figures."""
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QHelpEvent, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from svmdesk.phrasing.answer import Answer, answer_of
 from svmdesk.phrasing.companions import HIDDEN
@@ -40,6 +39,10 @@ class AnswerCard(Sheet):
         parts: tuple[QWidget, ...] = (*self._labels, self.ask)
         for part in parts:
             part.setParent(self)
+        for part in self._labels:  # an opaque label is repainted without all that lies behind it
+            part.setBackgroundRole(QPalette.ColorRole.Base)
+            part.setAutoFillBackground(True)
+        self.figure.setForegroundRole(QPalette.ColorRole.WindowText)
         self.ask.hide()
         self.answer = Answer("")
         self._subject: object = None
@@ -62,19 +65,11 @@ class AnswerCard(Sheet):
         self.ask.move(MARGIN + width - self.ask.width(), self.line.y() + 3)
         self._show_texts()
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), escape_tool_tip(self._explanation()), self)
-            return True
-        return super().event(event)
-
     def _explanation(self) -> str:
-        answer, evaluator = self.answer, self._evaluator
-        held_out = str(evaluator.refusal or answer.line)
-        if evaluator.evaluation is not None:
-            wording = phrasing_of(evaluator.evaluation)
-            held_out = f"{wording.lead.sentence} {wording.lead.headline} {wording.method}"
-        return f"{answer.caption}: {answer.figure}  {answer.aside}\n{held_out}".strip()
+        if (evaluation := self._evaluator.evaluation) is None:
+            return str(self._evaluator.refusal or "")
+        wording = phrasing_of(evaluation)
+        return f"{wording.lead.sentence} {wording.lead.headline} {wording.method}"
 
     def _refresh(self) -> None:
         if not self.isVisible():
@@ -95,6 +90,8 @@ class AnswerCard(Sheet):
             self.answer = Answer("Result", "?", line=HIDDEN)
         else:
             self.answer = answer_of(workspace.figure.analysis, evaluation, missing)
+        explanation = self._explanation()
+        self.setToolTip(escape_tool_tip(explanation) if explanation else "")
         self._show_texts()
 
     def _show_texts(self) -> None:
@@ -117,5 +114,4 @@ class AnswerCard(Sheet):
                 part.setForegroundRole(role)
 
     def _grey_if_stale(self) -> None:
-        for part in self._labels:
-            part.setEnabled(not self._staleness.is_stale)
+        self.setEnabled(not self._staleness.is_stale)

@@ -21,14 +21,13 @@ from svmdesk.view.widgets.label_rows import LabelRows
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label, show_text
 from svmdesk.view.widgets.surfaces import GAP
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 
 class Details(Panel):
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.slack = SlackBar(theme)
+        self.slack = SlackBar()
         self.values: dict[str, QLabel] = {}
         self._numbers = LabelRows(spacing=4)
         self.notes = label(role=FAINT, name="Notes on the mathematics")

@@ -39,7 +39,7 @@ class ResultPanel(Panel):
         self.pairs = PairTable(workspace)
         self._weights = Weights(theme)
         self.chart = self._weights.chart
-        self.details = Details(workspace, theme)
+        self.details = Details(workspace)
         self.fold = Fold("Details", self.details)
         self._is_on_picture = True
         # Whether Details is open beside the picture of a plane (True), and anywhere else (False).

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 from sklearn.svm import SVC
 
-from svmdesk.drawing.shapes.primitives import Polygon, Text
+from svmdesk.drawing.shapes.primitives import Polygon
 from svmdesk.workspace.opening import FIRST_EXAMPLE
 
 
@@ -86,10 +86,8 @@ def test_points_in_a_plane_show_their_mathematics_only_beside_the_picture(user):
     assert result.headline.text().startswith("0.9091·x₁ + 0.303·x₂")  # not 10/11 and 10/33
     user.drop(csv_text(ZAKI))
     assert result.details.values["w"].text().startswith("(5/6, 1/3)")
-    shapes = result.details.slack.shapes()
-    key = [shape.text for shape in shapes if isinstance(shape, Text)]
-    assert key == ["14 without slack", "2 in the margin", "2 misclassified"]
-    widths = [np.ptp(shape.corners[:, 0]) for shape in shapes[::3]]
+    _, widths, key = zip(*result.details.slack.parts(), strict=True)
+    assert key == ("14 without slack", "2 in the margin", "2 misclassified")
     assert widths[0] > 5 * widths[1] and widths[1] == pytest.approx(widths[2])
     user.go_to("Evaluate")
     user.window.frame.show_side_panel(True)
