@@ -1,6 +1,5 @@
 """Places labels clear of markers and other labels, and omits those that do not fit."""
 
-import copy
 import math
 from collections.abc import Iterable, Iterator
 
@@ -47,8 +46,8 @@ class LabelPlacer:
 
     def continued(self) -> "LabelPlacer":
         """A copy with the same obstacles and no shapes, to which more labels can be added."""
-        placer = copy.copy(self)
-        placer.shapes = []
+        placer = object.__new__(LabelPlacer)  # ten times faster than `copy`, twice in each frame
+        vars(placer).update(vars(self), shapes=[])
         return placer
 
     def avoid(self, pixels: Floats, radius: float, *, strictly: bool = True) -> None:

@@ -33,7 +33,7 @@ class _SceneList(QListWidget):
 
     def refresh(self) -> None:
         lesson = self._workspace.lesson
-        if self._pressed_row is not None:
+        if self._pressed_row is not None or not (lesson.scenes or self.count()):
             return
         while self.count() > len(lesson.scenes):
             self.takeItem(self.count() - 1)

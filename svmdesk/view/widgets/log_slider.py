@@ -47,6 +47,7 @@ class LogSlider(QWidget):
         self._undo_token, self._moved_at = object(), 0.0
         self.slider = FlatSlider(Qt.Orientation.Horizontal)
         self.slider.set_zoom(1.0)
+        self.setAutoFillBackground(True)  # so that nothing behind it is repainted with it
         self.slider.setAccessibleName(f"{name}, on a logarithmic scale")
         self.slider.setSingleStep(_STEPS_PER_DECADE // 10)
         self.slider.setPageStep(_STEPS_PER_DECADE)

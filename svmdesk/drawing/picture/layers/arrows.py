@@ -102,17 +102,19 @@ def _place_arrow(
     grid, clearance = scene.labels.grid, _CLEARANCE * scene.style.zoom
     (x, y), (end_x, end_y) = ends.tolist()
     (from_x, from_y), (to_x, to_y) = start.tolist(), stop.tolist()
-    best, fewest = None, math.inf
+    best, fewest, template = None, math.inf, None
     for t in positions:
         foot = x + t * (end_x - x), y + t * (end_y - y)
         first = foot[0] + from_x, foot[1] + from_y
         if not (grid.fits(*first, 0, 0) and grid.fits(foot[0] + to_x, foot[1] + to_y, 0, 0)):
             continue
-        shaft = grid.segment(*first, to_x - from_x, to_y - from_y)
-        if (
-            occupied := scene.labels.count_occupied(grid.dilated(shaft, clearance, clearance))
-        ) < fewest:
-            best, fewest = (foot, shaft), occupied
+        if template is None:  # every position has the same shape, and shifting it is quick
+            shaft = grid.segment(*first, to_x - from_x, to_y - from_y)
+            template = foot, shaft, grid.dilated(shaft, clearance, clearance)
+        origin, shaft, surroundings = template
+        shift = foot[0] - origin[0], foot[1] - origin[1]
+        if (occupied := scene.labels.count_occupied(grid.shifted(surroundings, *shift))) < fewest:
+            best, fewest = (foot, grid.shifted(shaft, *shift)), occupied
             if not occupied:
                 break
     if best is None:  # the arrow is clipped at every position
