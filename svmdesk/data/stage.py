@@ -8,6 +8,7 @@ EVALUATE_TABS = (
     "errors",
     "residuals",
     "outliers",
+    "learning",
     "threshold",
     "roc",
     "learning",

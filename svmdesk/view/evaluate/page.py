@@ -13,16 +13,26 @@ from svmdesk.view.evaluate.errors_tab import ErrorsTab
 from svmdesk.view.evaluate.importance_tab import ImportanceTab
 from svmdesk.view.evaluate.learning_tab import LearningTab
 from svmdesk.view.evaluate.method_bar import MethodBar
-from svmdesk.view.evaluate.notes import NoteLine, NoteList
+from svmdesk.view.evaluate.notes import NoteList
 from svmdesk.view.evaluate.outliers_tab import OutliersTab
 from svmdesk.view.evaluate.residuals_tab import ResidualsTab
 from svmdesk.view.evaluate.roc_tab import RocTab
 from svmdesk.view.evaluate.sweep_tab import SweepTab
 from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.evaluate.threshold_tab import ThresholdTab
+from svmdesk.view.picture.banner import NoticeQueue
 from svmdesk.view.picture.notices import Notice, Offer, label_question, obstacle_to, offers_of
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import FAINT, button, fill_layout, heading, label, row
+from svmdesk.view.widgets.plain import (
+    ALARM,
+    FAINT,
+    button,
+    fill_layout,
+    heading,
+    label,
+    row,
+    show_text,
+)
 from svmdesk.view.widgets.segmented_control import make_prominent
 from svmdesk.view.widgets.surfaces import GAP, MARGIN
 from svmdesk.view.widgets.tabs import tab_widget
@@ -33,7 +43,6 @@ from svmdesk.workspace.workspace import Workspace
 
 _SENTENCE_SIZE = 1.15  # beside other headings
 _SENTENCE_LINES, _OTHER_LINES = 2, 3.3  # that the top has room for: the headline, and a decision
-_SIDE = MARGIN + 4
 _GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
 
@@ -47,6 +56,7 @@ class EvaluatePage(Panel):
         super().__init__(workspace)
         self._evaluator, self._searcher = evaluator, searcher
         self._subject: object = None  # what the height of the top was chosen for
+        self._displaced: int | None = None  # the tab to return to once there is an evaluation
         self.sentence = heading(name="What the model does")
         self.headline = label(name="Held-out score")
         self.report = button(
@@ -55,7 +65,8 @@ class EvaluatePage(Panel):
         make_prominent(self.report, theme)
         self.find_best = button("", self._find_or_stop, "Try kernels and settings for you")
         self.method = label(role=FAINT, name="How it was evaluated")
-        self.first_note = NoteLine()
+        self.warnings = label(role=ALARM, name="Warnings")
+        self.decisions = NoticeQueue()
         self.errors = ErrorsTab(workspace, evaluator, theme)
         self.residuals = ResidualsTab(workspace, evaluator, theme)
         self.outliers = OutliersTab(workspace, evaluator, theme)
@@ -77,21 +88,15 @@ class EvaluatePage(Panel):
             (self.sweep, "Choose C"),
             (self.best, "Best model"),
         ):
-            tab.setAutoFillBackground(True)  # so that the charts' paper has no edges
-            tab.setBackgroundRole(QPalette.ColorRole.Base)
             self.tabs.addTab(tab, title)
         self.method_bar = MethodBar(workspace, evaluator)
         self.notes = NoteList()
         self._lay_out()
-        for signal in (self.first_note.chosen, self.notes.chosen):
+        for signal in (self.decisions.chosen, self.notes.chosen):
             signal.connect(self._act)
+        self.decisions.next.clicked.connect(lambda: self._fit_top(self._top.minimumHeight()))
         for signal in (evaluator.changed, searcher.changed):
             signal.connect(self.refresh_if_visible)
-
-    @property
-    def lines(self) -> list[NoteLine]:
-        """The notes that there are, folded or not."""
-        return [line for line in (self.first_note, *self.notes.lines) if not line.isHidden()]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluator.set_in_depth(True)
@@ -102,7 +107,6 @@ class EvaluatePage(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_top(0)
-        self.notes.fit_height(self.width() - 2 * _SIDE)
 
     def refresh(self) -> None:
         analysis, evaluator = self.workspace.figure.analysis, self._evaluator
@@ -112,7 +116,6 @@ class EvaluatePage(Panel):
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
         self.find_best.setVisible(is_searching or (task.uses("C") and can_learn))
         self.report.setVisible(has_model and evaluator.refusal is None)
-        self.tabs.setVisible(not is_hidden)
         self._foot.setVisible(not is_hidden)
         self._show_lead()
         self._show_notes()
@@ -141,36 +144,52 @@ class EvaluatePage(Panel):
             widget.setForegroundRole(QPalette.ColorRole.WindowText if is_current else FAINT)
 
     def _show_notes(self) -> None:
-        """The first decision, or else the first warning, takes the place of the method."""
-        evaluator = self._evaluator
-        notices = sorted(self._notices(), key=lambda each: (each.quiet, not each.offers))
-        first = notices.pop(0) if notices and not notices[0].quiet else None
-        self.method.setVisible(first is None)
-        self.first_note.setVisible(first is not None)
-        if first is not None:
-            self.first_note.show_notice(first, is_a_decision=bool(first.offers))
-            notices += [Notice(text, quiet=True) for text in [self.method.text()] if text]
-        self.notes.show_notices(notices)
+        """A decision or a warning takes the place of the method, which then joins the facts."""
+        evaluator, notices = self._evaluator, list(self._notices())
+        facts, urgent = ([each for each in notices if each.quiet is q] for q in (True, False))
+        self.decisions.show_notices([each for each in urgent if each.offers])
+        self.decisions.setVisible(bool(self.decisions.notices))
+        show_text(self.warnings, " ".join(each.text for each in urgent if not each.offers))
+        self.method.setVisible(not urgent)
+        if urgent and self.method.text():
+            facts.insert(0, Notice(self.method.text(), quiet=True))
+        self.notes.show_notices(facts)
         is_stale = bool(self.headline.text()) and not evaluator.is_current
-        for widget in self.first_note, self.notes:
+        for widget in self.decisions, self.warnings, self.notes:
             widget.setEnabled(not is_stale or evaluator.needs_asking)
 
     def _show_tabs(self, analysis: Analysis) -> None:
         """Show those that apply. The grid and the search need a C to vary."""
-        tabs = map(self.tabs.widget, range(self.tabs.count()))
+        tabs = list(map(self.tabs.widget, range(self.tabs.count())))
+        has_failed = analysis.model is None and analysis.overall_outcome is not None
+        can_evaluate = not (has_failed or self._evaluator.refusal)
         has_cost = analysis.dataset.task.uses("C")
         wanted = [
-            tab.applies_to(analysis) if isinstance(tab, EvaluationTab) else has_cost for tab in tabs
+            can_evaluate and tab.applies_to(analysis)
+            if isinstance(tab, EvaluationTab)
+            else has_cost
+            for tab in tabs
         ]
-        if not wanted[self.tabs.currentIndex()]:  # or else Qt would pick a neighbour
-            self.tabs.setTabVisible(wanted.index(True), True)
-            self.tabs.setCurrentIndex(wanted.index(True))
+        self.tabs.setVisible(any(wanted) and not self.workspace.view.answer_hidden)
+        if not any(wanted):
+            return
+        current = self.tabs.currentIndex()
+        if can_evaluate and self._displaced is not None:
+            current = self._displaced if tabs[current] is self.best else current
+            self._displaced = None
+        if not (can_evaluate or wanted[current]):  # unlike the grid, this tab starts no work
+            current, self._displaced = tabs.index(self.best), current
+        current = current if wanted[current] else wanted.index(True)
+        self.tabs.setTabVisible(current, True)
+        self.tabs.setCurrentIndex(current)  # first, or else Qt would pick a neighbour
         for index, is_wanted in enumerate(wanted):
             self.tabs.setTabVisible(index, is_wanted)
         sweep_title = "Choose C" if analysis.document.settings.is_linear else "Choose C and γ"
         self.tabs.setTabText(self.tabs.indexOf(self.sweep), sweep_title)
 
     def _lay_out(self) -> None:
+        self.setAutoFillBackground(True)  # so that the charts' paper has no edges
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         font = self.sentence.font()
         font.setPointSizeF(_SENTENCE_SIZE * font.pointSizeF())
         self.sentence.setFont(font)
@@ -184,13 +203,15 @@ class EvaluatePage(Panel):
             lead.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         lead.setSpacing(2 * GAP)
         self._top, self._foot = QWidget(), QWidget()
-        top = fill_layout(QVBoxLayout(self._top), lead, self.method, self.first_note, None)
-        top.setContentsMargins(_SIDE, MARGIN, _SIDE, GAP)
+        top = fill_layout(
+            QVBoxLayout(self._top), lead, self.method, self.warnings, self.decisions, None
+        )
+        top.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         top.setSpacing(GAP - 2)
         held_out = fill_layout(QHBoxLayout(), label("Held out", FAINT), self.method_bar, None)
         held_out.setStretch(1, 3)
         foot = fill_layout(QVBoxLayout(self._foot), self.notes, held_out)
-        foot.setContentsMargins(_SIDE, GAP - 2, _SIDE, GAP - 2)
+        foot.setContentsMargins(MARGIN, GAP - 2, MARGIN, GAP - 2)
         foot.setSpacing(GAP // 2)
         layout = fill_layout(QVBoxLayout(self), self._top, self.tabs, self._foot, None)
         layout.setStretch(1, 1000)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from svmdesk.analysis.analysis import Analysis
@@ -24,6 +23,7 @@ from svmdesk.view.evaluate.tab import EvaluationTab
 from svmdesk.view.widgets.plain import (
     FAINT,
     button,
+    elided,
     escape_tool_tip,
     fill_layout,
     label,
@@ -112,7 +112,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         font = self.fontMetrics()
         for index, opening in enumerate(("Cost of missing", "of missing")):
             name, other = quoted(self._classes[index]), quoted(self._classes[1 - index])
-            short = font.elidedText(name, Qt.TextElideMode.ElideMiddle, 8 * font.height())
+            short = elided(name, font, 8 * font.height())
             hint = escape_tool_tip(
                 f"The cost of predicting {other} for a row that is really {name}. Empty means 1."
             )

@@ -25,7 +25,7 @@ def test_a_model_that_never_finds_a_stroke_says_so_and_is_mended_and_reported_in
     user.drop_and_stay(csv_text(rows, "age,bmi,glucose,stroke"))
     page = user.evaluation()
     assert "finds none of the 20 strokes" in page.sentence.text()
-    assert [line for line in page.lines if line.is_a_decision] == [page.first_note]
+    assert page.decisions.isVisible() and page.decisions.button.text() == "Balance classes"
     matrix = page.errors.matrix
     assert (
         matrix.width() < 200
@@ -37,10 +37,10 @@ def test_a_model_that_never_finds_a_stroke_says_so_and_is_mended_and_reported_in
         assert not any(
             each.verticalScrollBar().isVisible() for each in area.findChildren(QAbstractScrollArea)
         )
-    user.press(page.first_note.button)
+    user.press(page.decisions.button)
     (_, false), (_, real) = user.evaluation().errors.shown.held_out.confusion.counts
     sentence = f"it finds {real / 20:.0%} of strokes; {real / (real + false):.0%} of its alarms"
-    assert real > 10 and sentence in page.sentence.text() and not page.first_note.isVisible()
+    assert real > 10 and sentence in page.sentence.text() and not page.decisions.isVisible()
     user.will_answer(tmp_path / "r.html")
     user.press(page.report)
     html = (tmp_path / "r.html").read_text("utf-8")

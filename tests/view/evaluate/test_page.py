@@ -37,7 +37,11 @@ def card_text(user):
 
 
 def notice(page, words):
-    return next(line for line in page.lines if words in line.notice.text)
+    for _ in page.decisions.notices:
+        if words in page.decisions.notice.text:
+            return page.decisions
+        page.decisions.next.click()
+    return next(line for line in page.notes.lines if words in line.notice.text)
 
 
 def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale_one(user):
@@ -216,7 +220,7 @@ def test_the_tabs_stay_where_they_are_as_notes_come_and_go(user):
         user.evaluation()
         QApplication.processEvents()
         places.add(page.tabs.y())
-        counts.add(len(page.lines))
+        counts.add(page.decisions.isVisible())
     assert len(counts) == 2 and len(places) == 1
 
 
