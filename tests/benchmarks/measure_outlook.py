@@ -9,13 +9,14 @@ from collections import defaultdict
 import numpy as np
 from analyses import classifier_of, dataset, encoded
 
+from svmdesk.model.evaluation import learning_curve
 from svmdesk.model.evaluation.folds import split
-from svmdesk.model.evaluation.learning_curve import learning_curve
 from svmdesk.model.learning.training import train
 from svmdesk.model.settings import Settings
 from svmdesk.runtime.progress import no_progress
 
 UNSEEN = 5000
+learning_curve.SHARES = 0.5, 1.0  # the answer uses no others
 
 
 def gain_and_outlook(seed):
@@ -30,7 +31,8 @@ def gain_and_outlook(seed):
         return np.mean(predictor.decide(X[-UNSEEN:]).predicted == (y[-UNSEEN:] > 0))
 
     data = dataset(X[:rows], y[:rows])
-    *_, curve = learning_curve(split(data), train(*encoded(data), Settings()), no_progress)
+    model = train(*encoded(data), Settings())
+    *_, curve = learning_curve.learning_curve(split(data), model, no_progress)
     return accuracy(2 * rows) - accuracy(rows), curve.outlook
 
 
@@ -42,5 +44,6 @@ if __name__ == "__main__":
     for outlook, own in gains.items():
         print(
             f"{outlook}: {len(own)} tables, mean gain {np.mean(own):.1f} points, "
-            f"above 0 in {np.mean(np.greater(own, 0)):.0%}, above 2 in {np.mean(np.greater(own, 2)):.0%}"
+            f"above 0 in {np.mean(np.greater(own, 0)):.0%}, "
+            f"above 2 in {np.mean(np.greater(own, 2)):.0%}"
         )

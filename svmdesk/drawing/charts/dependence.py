@@ -52,7 +52,7 @@ def _vertical_axis(evaluation: Evaluation, low: float, high: float) -> Axis:
     else:
         predicted = evaluation.outputs(evaluation.analysis.required_model().training)
         spread = float(predicted.clip(-_FARTHEST, _FARTHEST).std())
-        least = max(spread, 1e-6 * abs(high)) or 1.0
+        least = spread if spread > 1e-9 * abs(high) else max(1.0, abs(high) / 10)
         room = max(0.05 * (high - low), (least - (high - low)) / 2)
         low, high = low - room, high + room
     span = high - low

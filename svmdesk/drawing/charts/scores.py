@@ -62,7 +62,10 @@ def outlier_histogram_chart(series: Mapping[str, Floats]) -> Chart:
 def probability_chart(held_out: HeldOut, calibration: Calibration, threshold: float) -> Chart:
     low, high = _reach(held_out.scores)
     order = np.argsort(held_out.scores)
-    parts = np.array_split(order, int(np.clip(len(order) // _LEAST_GROUP, 2, _MOST_GROUPS)))
+    ordered, count = held_out.scores[order], np.clip(len(order) // _LEAST_GROUP, 2, _MOST_GROUPS)
+    # Equal scores share a bin, or else the order of the rows would show as a signal.
+    starts = np.unique(ordered.searchsorted(ordered[np.arange(count) * len(order) // count]))
+    parts = np.split(order, starts[1:])
     scores, is_positive = held_out.scores.clip(low, high), held_out.rows.classification.membership
     observed = np.array([(scores[part].mean(), is_positive[part].mean()) for part in parts])
 

@@ -24,7 +24,12 @@ from svmdesk.drawing.shapes.style import Style
 from svmdesk.export.report.details import held_out_details
 from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
 from svmdesk.export.report.plan import column_roles
-from svmdesk.phrasing.evaluations.dependence import CAUTION, METHOD, dependence_sentence
+from svmdesk.phrasing.evaluations.dependence import (
+    CAUTION,
+    METHOD,
+    NOTHING_MATTERS,
+    dependence_sentence,
+)
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.kernels import kernel_formula
 from svmdesk.phrasing.notation import number
@@ -101,9 +106,12 @@ def _columns_section(evaluation: Evaluation, progress: Progress) -> Iterator[Blo
     """The columns' ranking, and the curves of the first few."""
     if (ranking := what_matters(evaluation)) is None or evaluation.importance is None:
         return
+    yield Paragraph("The columns", "heading")
+    if evaluation.importance.is_of_a_constant:
+        yield Paragraph(NOTHING_MATTERS)
+        return
     dependences = top_dependences(evaluation, _CURVES, progress)
     bars = min(len(evaluation.importance.names), _MOST_BARS)
-    yield Paragraph("The columns", "heading")
     yield ChartRow({"What matters": ranking}, 72 + 17 * bars)
     yield Paragraph(CAUTION, "faint")
     if not dependences:
@@ -142,9 +150,9 @@ def _plan_section(evaluation: Evaluation) -> Iterator[Block]:
         ("Rows", f"{rows}."),
         *[("Folds", plan.validation_reason.sentence)] * (evaluation.test is None),
     ]
-    notes = [note.text for note in table_notes(analysis, holds_out=evaluation.test is None)] or [
-        "Nothing was left out or filled."
-    ]
+    found = (note.text for note in table_notes(analysis, holds_out=evaluation.test is None))
+    notes = [text for text in found if ("Folds", text) not in entries]
+    notes = notes or ["Nothing was left out or filled."]
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES - 1 :] = [f"And {counted(len(notes) - _MAX_NOTES + 1, 'more note')}."]
     entries += [("" if index else "Notes", text) for index, text in enumerate(notes)]

@@ -36,6 +36,11 @@ class Importance:
     values: Floats
     columns: tuple[str, ...] = ()  # the column that each name belongs to; none for words
 
+    @property
+    def is_of_a_constant(self) -> bool:
+        """Whether w is 0. By the other measures, columns may all get 0 and yet move the score."""
+        return self.kind in ("weights", "spreads") and not self.values.any()
+
 
 def by_weight(model: Model) -> Importance:
     """For a linear model of one machine: each feature's weight × its standard deviation.

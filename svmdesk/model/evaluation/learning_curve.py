@@ -22,6 +22,7 @@ _HALF = 0.5
 _FEWEST_ROWS = 4  # that a fold is trained on
 _MOST_TRAINING_ROWS_SCORED = 2000  # in each fold
 _WORTHWHILE = 0.02  # a smaller gain is called hardly any
+_SMALL_GAP = 0.05  # between the training and the held-out score; a doubling gains about a quarter
 
 Outlook = Literal["rising", "flat", "falling", "unclear"]
 
@@ -109,17 +110,20 @@ class LearningCurve:
     def outlook(self) -> Outlook:
         """With ever more rows, the held-out and the training score meet between their values.
 
-        So the curve is flat if they have nearly met, or if the gain is surely small.
+        The gap between them foretells the next doubling better than the noisy last one does.
         """
-        last, gain = self.steps[-1], self.gain
-        room = abs(last.training_score - last.score.score)
+        last, gain, task = self.steps[-1], self.gain, self.split.evaluated_rows.task
+        gap = abs(last.training_score - last.score.score)
         if gain.high < 0 and gain.score <= -_WORTHWHILE:
             return "falling"
-        if gain.low > 0 and gain.score >= _WORTHWHILE:
+        if gain.low > 0 and min(gain.score, gap) >= _WORTHWHILE:
             return "rising"
-        if room < _WORTHWHILE and gain.score < _WORTHWHILE:
+        if gap < _SMALL_GAP or gain.high < _WORTHWHILE:
             return "flat"
-        return "rising" if gain.low > 0 else "flat" if gain.high < _WORTHWHILE else "unclear"
+        # A gap also comes from labels that cannot be learned, or from a drift over time.
+        has_learned = not task.NEEDS_LABEL or last.score.low > task.baseline(self.balanced)
+        is_promising = gain.score > 0 and has_learned and self.split.method != "time"
+        return "rising" if is_promising else "unclear"
 
 
 def learning_curve(split: Split, whole: Model, progress: Progress) -> Iterator[LearningCurve]:

@@ -35,6 +35,7 @@ _ENDINGS = {
 }
 
 _MOST_IDENTIFIERS = 2
+_FEW_ROWS = 20
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
 
 E = TypeVar("E", bound=Evaluation, covariant=True)
@@ -84,8 +85,11 @@ class Phrasing(ABC, Generic[E]):
     def lead(self) -> Lead:
         """What the page, the side panel, the report and the commands open with."""
         claim, verdict = self.claim, self.verdict
+        ending, count = _ENDINGS[claim.verdict], self.evaluation.held_out.rows.count
+        if claim.verdict == MAYBE_GUESSING and count < _FEW_ROWS:
+            ending = f", but {count} rows are too few to tell that from guessing."
         return Lead(
-            f"On {self.rows} {claim.text}{_ENDINGS[claim.verdict]}",
+            f"On {self.rows} {claim.text}{ending}",
             capitalised(self.measure),
             self.score,
             self.ends(self.evaluation.score),

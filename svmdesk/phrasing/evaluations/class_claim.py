@@ -44,7 +44,7 @@ def class_claim(evaluation: ClassEvaluation) -> Claim:
         if all(each.phrase.endswith("” cases") for each in cases):
             first, second = map(quoted, task.classes[::-1])
             return Claim(f"it tells {first} from {second} correctly {score} of the time", verdict)
-        if is_a_yes(task.classes[1]) and not verdict:
+        if is_a_yes(task.classes[1]) and confusion.errors and not verdict:
             return Claim(f"it is right {score} of the time, and {finds} {found(1)}")
         return Claim(f"it is right {score} of the time", verdict)
     text = f"it is right {score} of the time among {len(cases)} classes"

@@ -14,6 +14,7 @@ METHOD = (
     "they are. The grey bars count the rows; where they are few, trust the curve less."
 )
 CAUTION = "Columns that say the same thing share their credit, and none of this shows a cause."
+NOTHING_MATTERS = "No column makes any difference to this model."
 
 
 def dependence_sentence(evaluation: Evaluation, dependence: Dependence) -> str:

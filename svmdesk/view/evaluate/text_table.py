@@ -4,8 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.view.widgets.plain import elided, escape_tool_tip
@@ -98,10 +105,15 @@ class TextTable(RowTable):
         super().__init__(self._texts, name)
         self._texts.setParent(self)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setItemDelegate(_Padded(self))
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
         self.horizontalHeader().setMinimumSectionSize(round(3.8 * self.fontMetrics().height()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Unlike a table in the side panel, it scrolls by itself, as its page never does."""
+        QTableView.wheelEvent(self, event)
 
     def show_rows(self, header: Sequence[str], count: int, text: Callable[[int, int], str]) -> None:
         """`text` gives the cell of a row and a column."""

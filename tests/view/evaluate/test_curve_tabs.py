@@ -38,6 +38,7 @@ def test_a_model_that_never_finds_a_stroke_says_so_and_is_mended_and_reported_in
             each.verticalScrollBar().isVisible() for each in area.findChildren(QAbstractScrollArea)
         )
     user.press(page.decisions.button)
+    assert user.evaluation().errors.rows.verticalScrollBar().isVisible()
     (_, false), (_, real) = user.evaluation().errors.shown.held_out.confusion.counts
     sentence = f"it finds {real / 20:.0%} of strokes; {real / (real + false):.0%} of its alarms"
     assert real > 10 and sentence in page.sentence.text() and not page.decisions.isVisible()
@@ -63,7 +64,13 @@ def test_the_curves_follow_the_chosen_column_and_the_model_and_can_be_cancelled(
     user.workspace.change_settings("Change C", C=0.0)
     user.evaluation()
     assert "Effect of Sex" in curve() and "whatever Sex is" in tab.sentence.text()
+    assert tab.caution.text().startswith("No column")
+    user.workspace.change_settings("Use a hard margin", hard=True)
+    user.settle()
+    assert page.best.isVisible() and not (page.report.isVisible() or page.tabs.isTabVisible(0))
     user.do("Undo")
+    user.do("Undo")
+    assert tab.isVisible()
     assert learning.curve is None and not learning.runner.busy
     steps, is_let_go = learning_tab.learning_curve_of, threading.Event()
 
