@@ -115,7 +115,7 @@ class LearningCurve:
         last, gain, task = self.steps[-1], self.gain, self.split.evaluated_rows.task
         gap = abs(last.training_score - last.score.score)
         if gain.high < 0 and gain.score <= -_WORTHWHILE:
-            return "falling"
+            return "falling" if self.split.method == "time" else "unclear"  # else mostly by chance
         if gain.low > 0 and min(gain.score, gap) >= _WORTHWHILE:
             return "rising"
         if gap < _SMALL_GAP or gain.high < _WORTHWHILE:

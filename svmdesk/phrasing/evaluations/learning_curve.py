@@ -50,9 +50,7 @@ def evidence(evaluation: Evaluation, curve: LearningCurve) -> str:
     if curve.outlook == "unclear":
         return f"{text}, which may be chance. {training}"
     if curve.outlook == "falling":
-        is_by_time = curve.split.method == "time"
-        cause = "Old rows may be out of date." if is_by_time else "Other settings may suit them."
-        return f"{text}. {cause}"
+        return f"{text}. Old rows may be out of date."
     can_improve = (
         evaluation.analysis.dataset.task.NEEDS_LABEL and last.score.score < _NEARLY_PERFECT
     )

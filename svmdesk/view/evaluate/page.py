@@ -208,7 +208,7 @@ class EvaluatePage(Panel):
         )
         top.setContentsMargins(MARGIN, MARGIN, MARGIN, GAP)
         top.setSpacing(GAP - 2)
-        held_out = fill_layout(QHBoxLayout(), label("Held out", FAINT), self.method_bar, None)
+        held_out = fill_layout(QHBoxLayout(), label("Judged on", FAINT), self.method_bar, None)
         held_out.setStretch(1, 3)
         foot = fill_layout(QVBoxLayout(self._foot), self.notes, held_out)
         foot.setContentsMargins(MARGIN, GAP - 2, MARGIN, GAP - 2)
