@@ -1,6 +1,7 @@
 """Sentences about the evaluation of a model of outliers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -160,4 +161,5 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
         ]
         header.append("what makes it unusual")
         title = "The most unusual rows"
-        return self.named_rows(title, ranked.rows, ranked.X, ranked.order, header, cells)
+        rows = self.named_rows(title, ranked.rows, ranked.X, ranked.order, header, cells)
+        return replace(rows, numeric=rows.numeric[1 : 2 + is_held_out])

@@ -10,7 +10,7 @@ from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.tab import E, EvaluationTab
 from svmdesk.view.evaluate.text_table import TextTable
-from svmdesk.view.widgets.plain import fill_layout, label
+from svmdesk.view.widgets.plain import FAINT, fill_layout, label
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -18,7 +18,7 @@ from svmdesk.workspace.workspace import Workspace
 class RowListTab(EvaluationTab[E]):
     def __init__(self, workspace: Workspace, evaluator: Evaluator, kind: type[E]) -> None:
         super().__init__(workspace, evaluator, kind)
-        self.figures = label(name="Held-out figures")
+        self.figures = label(role=FAINT, name="Held-out figures")
         self.caption = label(name="What is listed", bold=True)
         self.rows = TextTable("The listed rows", 0)
         self.rows.selectionModel().currentRowChanged.connect(self._notice_current)

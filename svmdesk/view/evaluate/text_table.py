@@ -129,13 +129,13 @@ class TextTable(RowTable):
         self.show_rows(header, len(rows), lambda row, column: rows[row][column])
 
     def full_width(self) -> int:
-        """The width at which no cell is shortened."""
+        """The width at which no cell is shortened, even beside a scroll bar."""
         header = self.horizontalHeader()
         widths = (
             max(self.sizeHintForColumn(column), header.sectionSizeHint(column))
             for column in range(header.count())
         )
-        return sum(widths) + 2 * self.frameWidth()
+        return sum(widths) + self.verticalScrollBar().sizeHint().width()
 
     def show_list(self, rows: RowList | None) -> None:
         """Its last column stretches."""
