@@ -11,7 +11,7 @@ from svmdesk.phrasing.column_summary import ColumnSummary, summarise
 from svmdesk.runtime.progress import Progress
 from svmdesk.workspace.jobs import Runner
 
-_Key = tuple[int, ColumnKind, bool]  # the column, its kind, and whether it is the label
+_Key = tuple[int, ColumnKind, object]  # the column, its kind, and for the label how it is read
 
 _MOST_WAITING = 60  # more than a screen holds; earlier requests have scrolled out of view
 
@@ -71,4 +71,5 @@ class Summaries(QObject):
 
 
 def _key(document: Document, column: int) -> _Key:
-    return column, document.plan.kinds[column], column == document.plan.label
+    plan = document.plan
+    return column, plan.kinds[column], plan.target if column == plan.label else None

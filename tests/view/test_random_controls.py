@@ -51,6 +51,7 @@ SKIPPED_COMMANDS = "quit", "present", "new", "examples", "unit", "paste", "theor
 HISTORY = (
     *("NoticeQueue", "Banner"),  # the place in a queue of notices
     *("BestTab", "SweepTab"),  # the result of a search that was asked for
+    "How many columns to keep",  # its number stays while it is switched off
     "ScoreCard:#1/QLabel:#3",  # the score before the last change
     *("CaseCards:#1/Card:#1/QLabel", "CaseCards:#1/Card:#1/Link"),  # where the form's row is from
 )
@@ -104,6 +105,7 @@ class Monkey:
         actions[name].trigger()
 
     def _click_in(self, widget):
+        assert not widget.size().isEmpty(), f"{widget.parent()} has no room after {self.log}"
         spot = QPoint(*(self.random.randrange(size) for size in widget.size().toTuple()))
         self.log.append(f"click {type(widget.parent()).__name__} {spot.toTuple()}")
         QTest.mouseClick(widget, LEFT, pos=spot)
@@ -190,9 +192,13 @@ def reading(widget):
     return None
 
 
-def shown(window):
+def without_history(window):
     widgets = visible_widgets(window.frame)
-    found = {path: reading(each) for path, each in widgets if not any(h in path for h in HISTORY)}
+    return {path: each for path, each in widgets if not any(part in path for part in HISTORY)}
+
+
+def shown(window):
+    found = {path: reading(each) for path, each in without_history(window).items()}
     if window.canvas.isVisible():
         figure = window.workspace.figure
         found["points"] = str(figure.cloud.coordinates[:, 0].round(4).tolist())
@@ -233,7 +239,7 @@ def arrange_alike(twin, user):
     if twin.window.drawer.is_open != user.window.drawer.is_open:
         twin.window.drawer.toggle()
     wait_until_idle(twin)
-    wanted = dict(visible_widgets(user.window.frame))
+    wanted = without_history(user.window)
     document = twin.workspace.document
     for _ in range(3):  # a tab may hold a fold, and a selected row fills a form
         found = visible_widgets(twin.window.frame)
@@ -260,7 +266,7 @@ def step_to(wanted, widget):
             return partial(widget.selectRow, rows[0].row())
     if (text := reading(wanted)) is None or text == reading(widget):
         return None
-    if isinstance(widget, QLineEdit):
+    if isinstance(widget, QLineEdit | QAbstractSpinBox):
         return partial(type_into, widget, text)
     if isinstance(widget, QComboBox) and widget.findText(text) >= 0:
         return partial(pick, widget, widget.findText(text))

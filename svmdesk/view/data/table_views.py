@@ -67,7 +67,8 @@ class TableViews(QWidget):
         self._show_tab()
 
     def share_height(self) -> None:
-        needed = _height_for(self._columns, self._columns.verticalHeader().length())
+        header = self._columns.verticalHeader()
+        needed = _height_for(self._columns, max(header.length(), header.defaultSectionSize()))
         if not self._selection_tools.isHidden():
             needed += self._selection_tools.sizeHint().height()
         least = _FEWEST_ROWS * self._rows.verticalHeader().defaultSectionSize()

@@ -363,3 +363,10 @@ def test_a_small_window_shows_twelve_columns_with_rows_under_them_and_one_banner
         page.first_rows.viewport(), QWheelEvent(spot, spot, QPoint(), turn, *how)
     )
     assert page.first_rows.rowAt(0) > 0 and page.first_rows.verticalScrollBar().isVisible()
+
+
+def test_the_labels_values_follow_the_task(user):
+    page = user.data(csv_text([(k * k / 7, k % 3 + 1) for k in range(12)], "x,class"))
+    assert texts(page, "class", Field.VALUES)[0].startswith("1 (33%), 2 (33%)")
+    user.press(page.task_bar.tasks.buttons[1])
+    assert texts(user.data(), "class", Field.VALUES)[0].startswith("1 to 3")
