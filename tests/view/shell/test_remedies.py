@@ -56,7 +56,7 @@ def test_another_label_can_be_chosen(user, write):
 def test_each_way_of_reading_is_offered(user, write, monkeypatch, remedy, answers, value):
     read_table = opening.read_table
 
-    def fussy(path, options, progress):
+    def fussy(path, options, progress, **_):
         if getattr(options, remedy.setting) != value:
             raise InputError("Not like this.", remedy)
         return read_table(path)
