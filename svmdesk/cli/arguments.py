@@ -21,7 +21,7 @@ COMMANDS = {
     "tune": "choose C, and a kernel's γ, by cross-validation",
     "best": "find the best model, and its honest score",
     "predict": "score a table with a project or a model file, as CSV or .xlsx",
-    "export": "write a figure, a question, its solution, the points, a report or a model",
+    "export": "write a figure, a question, its solution, the points, a report, a model or a lesson",
     "exercise": "write different problems to solve by hand, their solutions and a key",
     "mark": "mark a class's answers to a set of exercises, as CSV",
 }
@@ -127,7 +127,8 @@ def _command_parser(command: str) -> _Parser:
             metavar="OUT",
             help="its extension chooses the format",
         )
-        add("--as", dest="kind", choices=EXPORTS, default="figure", help="default: figure")
+        kinds = [*EXPORTS, "lesson"]  # the others are about one model, and a lesson has many
+        add("--as", dest="kind", choices=kinds, default="figure", help="default: figure")
         add("--size", metavar="12x9", help="of a figure, in centimetres")
         for part in ("title", "legend"):
             add(

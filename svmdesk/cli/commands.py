@@ -105,12 +105,16 @@ def _export(arguments: Namespace) -> int:
     from svmdesk.drawing.shapes.page_size import parse_size
     from svmdesk.export.registry import EXPORTS
 
-    path, export = arguments.output, EXPORTS[arguments.kind]
-    is_painted = export.is_painted(path)
     for other in EXPORTS.values():
         for option in other.options:
-            if getattr(arguments, option) is not None and option not in export.options:
+            if getattr(arguments, option) is not None and other.name != arguments.kind:
                 raise InputError(f"--{option.replace('_', '-')} is only for --as {other.name}.")
+    if arguments.kind == "lesson":
+        from svmdesk.cli.lesson import export_lesson
+
+        return export_lesson(arguments)
+    path, export = arguments.output, EXPORTS[arguments.kind]
+    is_painted = export.is_painted(path)
     project = load_input(arguments)
     document, view = project.document, project.view
     inputs = document.table.name, arguments.file, arguments.test

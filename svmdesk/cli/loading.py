@@ -39,6 +39,11 @@ def load_input(arguments: Namespace) -> Project:
     return replace(project, document=replace(document, plan=plan, settings=settings))
 
 
+def has_model_options(arguments: Namespace) -> bool:
+    """Whether any option would change a project's settings or its plan."""
+    return bool(_settings_from_options(arguments)) or request_of(arguments) != Request()
+
+
 def load_planned(arguments: Namespace) -> Project:
     """Load FILE with the plan that the options ask for. The document may have doubts."""
     path, request = arguments.file, request_of(arguments)

@@ -49,6 +49,11 @@ class LessonScene:
     view: ViewState
     stage: Stage = field(default_factory=Stage)
 
+    @property
+    def is_practice(self) -> bool:
+        """Whether it is an exercise whose solution has not been asked for."""
+        return self.document.practice is not None and self.view.answer_hidden
+
 
 @dataclass(frozen=True)
 class Lesson:

@@ -5,6 +5,7 @@ import numpy as np
 from svmdesk.model.arrays import Floats, Mask
 from svmdesk.phrasing.notation import number, percent
 
+TRIAL_TITLES = {"training": "Training", "held_out": "Held out", "unseen": "Unseen", "fold": "Folds"}
 TRAINING_ROWS = "The model was fitted to these rows,\nso even a useless one may look good here."
 
 

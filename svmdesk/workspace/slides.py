@@ -7,9 +7,10 @@ from svmdesk.analysis.curves import learning_curve_of
 from svmdesk.analysis.evaluation import evaluate, explained
 from svmdesk.analysis.unanswered import unanswered
 from svmdesk.data.lesson import Lesson, LessonScene
+from svmdesk.drawing.captions.layout import caption_hints
 from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.picture.figure import figure_of
-from svmdesk.drawing.picture.trials import figure_in_view
+from svmdesk.drawing.picture.trials import with_trial
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.errors import InputError, NotCertified
 from svmdesk.phrasing.companions import why_no_machine
@@ -29,16 +30,39 @@ def slides_of(lesson: Lesson, progress: Progress) -> list[Slide]:
 
 
 def scene_slides(scene: LessonScene, number: int, progress: Progress) -> list[Slide]:
-    """A slide for each press of Page Down: for each line that is revealed, then for the answer."""
-    view, steps = scene.view, scene.script.steps
-    analysis = solved(unsolved(scene.document), None, progress).with_pair(view.pair)
-    figure = figure_in_view(analysis, view, progress)
+    """A slide for each press of Page Down: for each line that is revealed, then for the answer.
+
+    The answer to a practice exercise gets none.
+    """
+    first = last = answered_slide(scene, number, progress)
+    if scene.view.answer_hidden:
+        first = Slide(scene, number, figure_of(unanswered(last.figure.analysis)))
+    slides = [replace(first, revealed_lines=count) for count in range(scene.script.steps + 1)]
+    return [*slides, last] if scene.view.answer_hidden and not scene.is_practice else slides
+
+
+def answered_slide(
+    scene: LessonScene, number: int, progress: Progress, earlier: Slide | None = None
+) -> Slide:
+    """The scene with all revealed. A similar, `earlier` slide lends a start and its orientation."""
+    view, before = scene.view, earlier.figure if earlier else None
+    analysis = solved(unsolved(scene.document), before.analysis if before else None, progress)
+    analysis = analysis.with_pair(view.pair)
+    figure = with_trial(figure_of(analysis, before), view.trial, view.fold, progress)
     answered = replace(scene, view=with_answer_hidden(view, False, figure))
-    first = last = Slide(answered, number, figure, _results(scene, analysis, progress), steps)
-    if view.answer_hidden:
-        first = Slide(scene, number, figure_of(unanswered(analysis)))
-    slides = [replace(first, revealed_lines=count) for count in range(steps + 1)]
-    return [*slides, last] if view.answer_hidden else slides
+    return Slide(answered, number, figure, _results(scene, analysis, progress), scene.script.steps)
+
+
+def export_remark(lesson: Lesson) -> str:
+    """What the author of slides or of a web page should know about them. It may be empty."""
+    numbered = list(enumerate(lesson.scenes, 1))
+    hints = [f"Scene {n}: {hint}" for n, s in numbered for hint in caption_hints(s.script.caption)]
+    exercises = [
+        f"Scene {number} is a practice exercise, so its answer was left out."
+        for number, scene in numbered
+        if scene.is_practice
+    ]
+    return " ".join(hints[:1] + exercises[:1])
 
 
 def _results(scene: LessonScene, analysis: Analysis, progress: Progress) -> Results:

@@ -74,26 +74,6 @@ def typeset(formula: Formula, values: Mapping[str, str]) -> Typeset:
     return _typeset(formula, with_zeros(own))
 
 
-def formula_svg(formula: Formula, values: Mapping[str, str]) -> str:
-    """An inline SVG element with the size and colour of the text around it. Raises BadFormula."""
-    result = typeset(formula, values)
-    outlines = [each.rings for each in result.glyphs] + [s.rings(values) for s in result.slots]
-    paths = (
-        "".join("M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in 1000 * ring) + "Z" for ring in rings)
-        for rings in outlines
-    )
-    width, height = result.width, result.ascent + result.descent
-    spoken = LIVE.sub(lambda found: values.get(found[1], UNKNOWN), formula.tex)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(spoken)}" '
-        f'viewBox="0 {-1000 * result.ascent:.0f} {1000 * width:.0f} {1000 * height:.0f}" '
-        f'width="{width:.3f}em" height="{height:.3f}em" fill="currentColor" fill-rule="evenodd" '
-        f'style="vertical-align:{-result.descent:.3f}em">'
-        + "".join(f'<path d="{path}"/>' for path in paths)
-        + "</svg>"
-    )
-
-
 @lru_cache(maxsize=512)
 def _typeset(formula: Formula, patterns: tuple[tuple[str, str], ...]) -> Typeset:
     names, texts = LIVE.findall(formula.tex), dict(patterns)

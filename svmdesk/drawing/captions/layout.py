@@ -97,6 +97,12 @@ def lay_out_caption(
     return _fitted(caption, with_zeros(values), width, round(size), palette, measure, max_height)
 
 
+def formula_colour(name: str, palette: Palette) -> str:
+    """The names for \\color are those of the picture's own colours."""
+    colours = {"blue": palette.positive, "orange": palette.negative}
+    return (colours | {"red": palette.alarm, "green": palette.accent}).get(name, palette.ink)
+
+
 def caption_hints(caption: str) -> list[str]:
     """A sentence for each formula that shows as typed."""
     hints = []
@@ -226,12 +232,6 @@ class _Setter:
 
     def _draw(self, row: _Row, x: float, baseline: float, line: _LaidLine) -> None:
         palette = self.palette
-        colours = {  # the names for \color: those of the picture's own colours
-            "blue": palette.positive,
-            "orange": palette.negative,
-            "red": palette.alarm,
-            "green": palette.accent,
-        }
         for content, width, scale, is_bad in self._joined(row.pieces):
             if isinstance(content, str):
                 colour, y = palette.alarm if is_bad else palette.ink, baseline - _MIDDLE * self.size
@@ -239,7 +239,7 @@ class _Setter:
             else:
                 origin = np.array([x, baseline])
                 line.shapes += [
-                    Region([origin + scale * r for r in rings], colours.get(name, palette.ink))
+                    Region([origin + scale * r for r in rings], formula_colour(name, palette))
                     for rings, name in content.glyphs
                 ]
                 line.digits += [_PlacedDigit(slot, origin, scale) for slot in content.slots]

@@ -138,8 +138,8 @@ def unit_command(files: ProjectFiles) -> Command:
 
 def teaching_exports(
     window: QWidget, workspace: Workspace, picture: PicturePage
-) -> tuple[Command, Command, Command]:
-    """The commands that export the view beside the picture, the slides and the exercises.
+) -> tuple[Command, ...]:
+    """The commands that export the view beside the picture, the scenes and the exercises.
 
     Each imports its writer on first use, so that the window opens sooner.
     """
@@ -154,6 +154,11 @@ def teaching_exports(
         from svmdesk.view.presenting.exports import export_slides
 
         export_slides(window, workspace)
+
+    def web_page() -> None:
+        from svmdesk.view.presenting.exports import export_web_page
+
+        export_web_page(window, workspace)
 
     def exercises() -> None:
         from svmdesk.view.shell.exercise_dialog import ask_for_exercises
@@ -171,6 +176,12 @@ def teaching_exports(
             "export.slides",
             "Scenes as sl&ides…",
             slides,
+            enabled=lambda: bool(workspace.lesson.scenes),
+        ),
+        Command(
+            "export.lesson",
+            "Scenes as a &web page…",
+            web_page,
             enabled=lambda: bool(workspace.lesson.scenes),
         ),
         Command("export.exercises", "E&xercises…", exercises),
@@ -236,4 +247,8 @@ def _edit_scene(workspace: Workspace, ask: AskForScene) -> None:
     if (scene := workspace.lesson.current) is None:
         return
     if answer := ask("Edit the scene", scene.script, scene.view.answer_hidden, scene.document):
-        scenes.reword_scene(workspace, *answer)
+        script, is_hidden = answer
+        if scene.is_practice and not is_hidden:
+            workspace.hide_answer(False)  # this asks first, and may be declined
+            is_hidden = workspace.view.answer_hidden
+        scenes.reword_scene(workspace, script, is_hidden)

@@ -42,7 +42,7 @@ _MENUS = (
         [
             *("unit", "|"),
             *("present", "hide_answer", "play", "|"),
-            *("scene.add", "export.slides", "|"),
+            *("scene.add", "export.slides", "export.lesson", "|"),
             *("export.exercises", "mark_answers", "practice.new"),
         ],
     ),

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 
+from svmdesk.data import slider_ranges
 from svmdesk.data.lesson import default_controls
 from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.view.painting.painter import font_of
@@ -15,8 +16,6 @@ from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
-_COST_RANGE = 1e-3, 1e3
-_GAMMA_RANGE_FACTOR = 300  # γ's slider runs from its default ÷ this to its default × this
 _GAP, _SLIDER_WIDTH = 12, 360  # pixels, before the zoom
 _FULL_SCREEN_SIZE = 1.15  # times the size of the plot's own text
 _KNOB_SIZE = 1.35  # in full screen, times the zoom
@@ -79,7 +78,7 @@ class SceneControls(Panel):
     def refresh(self) -> None:
         document, scene = self.workspace.document, self.workspace.lesson.current
         wanted = default_controls(document) if scene is None else scene.script.controls
-        self._controls.refresh(wanted, _COST_RANGE, _GAMMA_RANGE_FACTOR)
+        self._controls.refresh(wanted, slider_ranges.COST, slider_ranges.GAMMA_FACTOR)
         self._update_readout()
 
     def _update_readout(self) -> None:

@@ -1,4 +1,4 @@
-"""Writes the scenes as PDF slides, and the view beside the picture as a figure."""
+"""Writes the scenes as PDF slides or a web page, and the view beside the picture as a figure."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 from PySide6.QtWidgets import QWidget
 
-from svmdesk.drawing.captions.layout import caption_hints
 from svmdesk.drawing.companions.charts import Results
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.page import Page
@@ -17,10 +16,12 @@ from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.drawing.slide import HEIGHT, WIDTH, Slide, slide_parts
 from svmdesk.formats.atomic import write_bytes
 from svmdesk.model.errors import InputError
+from svmdesk.runtime.progress import Progress
 from svmdesk.view.painting.pages import pdf_writer, write_page, written_bytes
 from svmdesk.view.painting.painter import measure, paint
 from svmdesk.view.shell import dialogs
-from svmdesk.workspace.slides import slides_of
+from svmdesk.workspace.lesson_page import write_lesson_page
+from svmdesk.workspace.slides import export_remark, slides_of
 from svmdesk.workspace.workspace import Workspace
 
 _DPI = 96  # of the pixels that slides are laid out in
@@ -35,7 +36,23 @@ def export_slides(window: QWidget, workspace: Workspace) -> None:
     work = partial(slides_of, workspace.lesson)
     if slides := dialogs.run_with_progress(window, "Solving the scenes", work):
         content = written_bytes(partial(_paint_slides, slides, workspace.stem))
-        _write(window, workspace, path, partial(write_bytes, path, content), _remark(slides))
+        remark = export_remark(workspace.lesson)
+        _write(window, workspace, path, partial(write_bytes, path, content), remark)
+
+
+def export_web_page(window: QWidget, workspace: Workspace) -> None:
+    lesson, stem = workspace.lesson, workspace.stem
+    tables = [scene.document.table.name for scene in lesson.scenes]
+    path = dialogs.file_to_save(window, "Export the web page", stem, [".html"], inputs=tables)
+    if path is None:
+        return
+
+    def work(progress: Progress) -> bool:
+        write_lesson_page(path, lesson, stem, progress)
+        return True
+
+    if dialogs.run_with_progress(window, "Solving the scenes", work):
+        workspace.said.emit(f"Wrote {path.name}. {export_remark(lesson)}".strip())
 
 
 def export_companion(window: QWidget, workspace: Workspace, results: Results | None) -> None:
@@ -66,13 +83,7 @@ def _write(
     except InputError as error:
         dialogs.show_message(window, str(error))
     else:
-        workspace.said.emit(f"Wrote {path.name}.{remark}")
-
-
-def _remark(slides: list[Slide]) -> str:
-    """The first hint about a formula that shows as typed."""
-    hints = ((s.number, hint) for s in slides for hint in caption_hints(s.scene.script.caption))
-    return next((f" Scene {number}: {hint}" for number, hint in hints), "")
+        workspace.said.emit(f"Wrote {path.name}. {remark}".strip())
 
 
 def _paint_slides(slides: list[Slide], title: str, buffer: QBuffer) -> None:

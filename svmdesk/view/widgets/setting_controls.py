@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from svmdesk.data import slider_ranges
 from svmdesk.data.lesson import control_applies
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
@@ -17,10 +18,6 @@ from svmdesk.view.widgets.segmented_control import SegmentedControl
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
-# The sliders' ranges. Those of ε and of regression's C are multiples of their defaults.
-_EPSILON_FACTORS = 0.01, 30.0
-_COST_FACTORS = 1e-3, 1e3
-_NU_RANGE = 0.001, 0.5
 _MARGIN_TIPS = "No point may enter the margin", "A point may enter the margin, at the cost C"
 
 
@@ -132,7 +129,7 @@ class SettingControls:
             self.cost.caption.setText(hint)
             self.cost.show_setting(costs)
         else:
-            self.nu.show_setting(_NU_RANGE)
+            self.nu.show_setting(slider_ranges.NU)
         if not self.gamma.isHidden():
             default = analysis.default_gamma
             ends = max(default / gamma_factor, 1e-300), min(default * gamma_factor, 1e300)
@@ -163,6 +160,6 @@ class SettingControls:
         if isinstance(task, Regression):
             cost, epsilon = task.cost(settings), task.epsilon(settings)
         self.cost.caption.setText("flatter  ↔  closer fit")
-        self.cost.show_setting([cost * factor for factor in _COST_FACTORS], cost)
-        ends = [(epsilon or 0.1) * factor for factor in _EPSILON_FACTORS]
+        self.cost.show_setting([cost * factor for factor in slider_ranges.COST], cost)
+        ends = [(epsilon or 0.1) * factor for factor in slider_ranges.EPSILON]
         self.epsilon.show_setting(ends, epsilon)

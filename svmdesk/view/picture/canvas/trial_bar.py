@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QSpinBox, QVBoxLayout, QWidget
 
 from svmdesk.data.lesson import CONTROLS, SAMPLE_CONTROLS
 from svmdesk.data.view_state import TRIALS
-from svmdesk.phrasing.trials import TRAINING_ROWS
+from svmdesk.phrasing.trials import TRAINING_ROWS, TRIAL_TITLES
 from svmdesk.view.picture.canvas.sample_controls import SampleControls
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
 from svmdesk.view.widgets.segmented_control import SegmentedControl
@@ -16,7 +16,6 @@ from svmdesk.view.widgets.surfaces import GAP, MARGIN, Link
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
-_TITLES = "Training", "Held out", "Unseen", "Folds"
 _HINTS = (
     "The rows that the model was trained on",
     "Each row at the score that it gets from a model that was not trained on it",
@@ -40,7 +39,7 @@ class TrialBar(QWidget):
         self.opener.setCheckable(True)
         self.opener.setToolTip("Try the model on points that it was not trained on")
         self.samples = SampleControls(workspace)
-        self.kinds = SegmentedControl(_TITLES, theme)
+        self.kinds = SegmentedControl([TRIAL_TITLES[kind] for kind in TRIALS], theme)
         self.kinds.setAccessibleName("Points to show")
         self.kinds.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.kinds.chosen.connect(lambda index: workspace.show_trial(TRIALS[index]))

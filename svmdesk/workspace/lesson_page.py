@@ -1,0 +1,62 @@
+"""Solves a lesson's scenes for every position of their controls, and writes the web page.
+
+Any thread may call this, and it needs no window.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+from svmdesk.data.lesson import Lesson, LessonScene
+from svmdesk.export.lesson.frames import Frame, SceneFrames
+from svmdesk.export.lesson.page import lesson_html
+from svmdesk.formats.atomic import write_text
+from svmdesk.runtime.progress import Progress, subtask
+from svmdesk.workspace.scene_controls import dials_of, turned
+from svmdesk.workspace.slides import answered_slide, scene_slides
+
+_WEIGHT_OF_CONTROLS = 15  # about how many times longer a scene with controls takes
+
+
+def write_lesson_page(path: Path, lesson: Lesson, title: str, progress: Progress) -> None:
+    weights = [_WEIGHT_OF_CONTROLS if each.script.controls else 1 for each in lesson.scenes]
+    total = sum(weights)
+    scenes = (
+        _frames(scene, at + 1, subtask(progress, sum(weights[:at]) / total, weights[at] / total))
+        for at, scene in enumerate(lesson.scenes)
+    )
+    html = lesson_html(title, scenes)
+    progress(1.0)  # the last chance to cancel
+    write_text(path, [html])
+
+
+def _frames(scene: LessonScene, number: int, progress: Progress) -> SceneFrames:
+    progress(0.0)
+    slides = scene_slides(scene, number, subtask(progress, 0.0))
+    last = slides[-1]
+    if scene.is_practice:
+        return SceneFrames(Frame(last))
+    dials = dials_of(last.scene, last.figure)
+    stored = Frame(last, turned(last.scene, dials, [dial.start for dial in dials])[1])
+    # Positions that read the same, as all of C's do under a hard margin, share a frame.
+    distinct: dict[tuple[str | None, ...], tuple[int, LessonScene]] = {}
+    places = []
+    for positions in product(*(range(len(dial.values)) for dial in dials)):
+        progress(0.0)
+        variant, readings = turned(last.scene, dials, positions)
+        places.append(distinct.setdefault(readings, (len(distinct), variant))[0])
+
+    def frames() -> Iterator[Frame]:
+        earlier = last
+        for readings, (index, variant) in distinct.items():
+            step = subtask(progress, index / len(distinct), 1 / len(distinct))
+            step(0.0)
+            if readings == stored.readings:
+                yield stored
+            else:
+                earlier = answered_slide(variant, number, step, earlier)
+                yield Frame(earlier, readings)
+
+    question = slides[0] if scene.view.answer_hidden else None
+    controls = tuple(dial.control for dial in dials)
+    return SceneFrames(stored, question, controls, tuple(places), frames())
