@@ -1,4 +1,4 @@
-"""The positions that a scene's controls can take on the web page, where each is solved in advance."""
+"""The positions of a scene's controls on the web page, where each is solved in advance."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmdesk.analysis.analysis import unsolved
+from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import split_of
 from svmdesk.data import slider_ranges as ranges
 from svmdesk.data.lesson import CONTROLS, LessonScene, control_applies
@@ -24,10 +24,11 @@ from svmdesk.phrasing.trials import TRIAL_TITLES
 from svmdesk.runtime.progress import no_progress
 from svmdesk.workspace.sampling import resampled
 
-_MOST_POSITIONS, _FEWEST_POSITIONS = 13, 3  # of a slider
+_MOST_POSITIONS = 13  # of a slider
 _MOST_FOLDS, _SAMPLES, _DEGREES = 10, 4, 6
-# A scene's frames, by its most cells. They bound the time to solve them and the file's size.
-_FRAME_BUDGETS = (2_000, 64), (20_000, 27), (math.inf, 7)
+# For a table of up to so many cells: a scene's frames, unless its sliders would then have fewer
+# positions than the third number. This bounds the time to solve them, and the file's size.
+_BUDGETS = (2_000, 64, 5), (20_000, 27, 3), (math.inf, 7, 3)
 _TITLES = {"epsilon": "ε", "nu": "ν", "gamma": "γ", "trial": "Points"}
 
 Setter = Callable[[LessonScene, Any], tuple[LessonScene, str]]  # also gives the value as text
@@ -59,10 +60,10 @@ def dials_of(scene: LessonScene, figure: Figure) -> list[Dial]:
     wanted = scene.script.controls - {"held_out"}
     names = [name for name in CONTROLS if name in wanted and control_applies(name, scene.document)]
     cells = math.prod(figure.analysis.all_points.X.shape)
-    budget = next(frames for most, frames in _FRAME_BUDGETS if cells <= most)
+    _, budget, fewest = next(each for each in _BUDGETS if cells <= each[0])
     menus = {name: _menu(name, scene, figure) for name in names}
     dials = list[Dial]()
-    for count in range(_MOST_POSITIONS, _FEWEST_POSITIONS - 1, -2):
+    for count in range(_MOST_POSITIONS, fewest - 1, -2):
         dials = [menus[name] or _slider(name, count, scene, figure) for name in names]
         dials = [
             dial
@@ -80,9 +81,8 @@ def turned(
 ) -> tuple[LessonScene, tuple[str | None, ...]]:
     """The scene with its controls at these positions, and what each of them then reads."""
     readings: list[str | None] = [None] * len(dials)
-    # γ's values are multiples of a default, which follows the kernel and the points.
-    for index in sorted(range(len(dials)), key=lambda each: dials[each].name == "gamma"):
-        if (dial := dials[index]).has_effect(scene):
+    for index, dial in enumerate(dials):  # the kernel and the margin come before what they enable
+        if dial.has_effect(scene):
             scene, readings[index] = dial.setter(scene, dial.values[positions[index]])
     return scene, tuple(readings)
 
@@ -131,7 +131,7 @@ def _slider(name: str, count: int, scene: LessonScene, figure: Figure) -> Dial:
     values: list[float]
     if name == "gamma":
         default = figure.analysis.default_gamma
-        own, setter = (settings.gamma or default) / default, partial(_with_gamma, scene)
+        own, setter = (settings.gamma or default) / default, partial(_with_gamma, figure.analysis)
         values = np.geomspace(1 / ranges.GAMMA_FACTOR, ranges.GAMMA_FACTOR, count).tolist()
     elif name == "degree":
         own, values = settings.degree, [*range(1, min(count, _DEGREES, HIGHEST_DEGREE) + 1)]
@@ -146,7 +146,9 @@ def _slider(name: str, count: int, scene: LessonScene, figure: Figure) -> Dial:
         values = [_rounded(each, 2) for each in np.linspace(0, most, count)]
     elif isinstance(task, Regression):
         usual = Regression.with_defaults(settings, ("C", "epsilon"))
-        value_of, factors = (task.cost, ranges.COST) if name == "C" else (task.epsilon, ranges.EPSILON)
+        value_of, factors = (
+            (task.cost, ranges.COST) if name == "C" else (task.epsilon, ranges.EPSILON)
+        )
         own, unit = value_of(settings), value_of(usual) or 0.1
         values = _spread(unit * factors[0], unit * factors[1], count)
     else:
@@ -183,13 +185,13 @@ def _with_setting(name: str, scene: LessonScene, value: Any) -> tuple[LessonScen
     return replace(scene, document=document), _text(value)
 
 
-def _with_gamma(stored: LessonScene, scene: LessonScene, factor: float) -> tuple[LessonScene, str]:
-    own, default = stored.document.settings, unsolved(stored.document).default_gamma
-    if scene.document.settings.kernel != own.kernel:
-        default = unsolved(scene.document).default_gamma
-    elif factor == (own.gamma or default) / default:
-        return scene, _text(float(own.gamma or unsolved(scene.document).default_gamma))
-    return _with_setting("gamma", scene, _rounded(factor * default, 2))
+def _with_gamma(stored: Analysis, scene: LessonScene, factor: float) -> tuple[LessonScene, str]:
+    """γ as a multiple of the default that the scene's kernel has on the stored points."""
+    own, settings = stored.document.settings, replace(scene.document.settings, gamma=None)
+    default = replace(stored, document=replace(stored.document, settings=settings)).default_gamma
+    gamma = own.gamma or default
+    is_stored = settings.kernel == own.kernel and factor == gamma / default
+    return _with_setting("gamma", scene, gamma if is_stored else _rounded(factor * default, 2))
 
 
 def _with_sample(name: str, scene: LessonScene, value: float) -> tuple[LessonScene, str]:

@@ -9,7 +9,7 @@ from svmdesk.drawing.slide import Slide
 
 class Control(NamedTuple):
     title: str
-    count: int  # of its positions
+    positions: int
     start: int  # the position at which the scene is as it was stored
     choices: tuple[str, ...] = ()  # a name for each position; a slider has none
 

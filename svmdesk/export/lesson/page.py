@@ -86,10 +86,10 @@ def _section(scene: SceneFrames, number: int, name: str, shared: Definitions) ->
     return f"""<section class="{kind}" id="scene-{number}" data-steps="{script.steps}">
 <h2 tabindex="-1"><a href="#scene-{number}" title="A link to this scene">{number}</a> \
 <span dir="auto">{name}</span></h2>
-{toggle}<div class="body">{figures}
-<div class="words"><div class="caption" aria-live="polite">
+{toggle}<div class="body"><div class="words"><div class="caption" aria-live="polite">
 {caption_html(script.caption, slide.values, asked, shared)}
-</div>{reveal}</div>{_controls(scene, number, shared)}</div>
+</div>{reveal}</div>
+{figures}{_controls(scene, number, shared)}</div>
 </section>
 """
 
@@ -116,7 +116,7 @@ def _control(control: Control, name: str, reading: str) -> str:
         field = f"<select {common}>{options}</select>"
     else:
         field = (
-            f'<input {common} type="range" min="0" max="{control.count - 1}" '
+            f'<input {common} type="range" min="0" max="{control.positions - 1}" '
             f'value="{control.start}"><output for="{name}">{escape(reading)}</output>'
             f'<button type="button" class="play" aria-label="Play {title}" aria-pressed="false">'
             "</button>"

@@ -27,6 +27,7 @@ from svmdesk.drawing.shapes.primitives import (
 from svmdesk.model.arrays import Floats
 
 _FAR = 1e6  # pixels; browsers do not draw much further
+_SHORT_TEXT = 4  # letters
 _BASELINE = 0.35  # font sizes below a Text's y
 # The page asks for Arial, or a font with its widths. These are rounded, in font sizes.
 _WIDTHS = {
@@ -51,6 +52,8 @@ def measure(text: str, size: float) -> float:
     """About the width that a browser gives the text. This machine's fonts say nothing of that."""
 
     def width(letter: str) -> float:
+        if unicodedata.category(letter) in ("Mn", "Cf"):  # accents and joiners
+            return 0.0
         if unicodedata.east_asian_width(letter) in "WF":
             return 1.0
         return _WIDTHS.get(letter, 0.71 if letter.isupper() else 0.56)
@@ -114,7 +117,8 @@ def polyline(points: Floats) -> str:
 
 def _tenths(rows: Floats) -> Floats:
     finite = rows[np.isfinite(rows).all(axis=1)]
-    return np.rint(10 * finite.clip(-_FAR, _FAR)) + 0.0  # adding 0 turns −0 into 0
+    tenths: Floats = np.rint(10 * finite.clip(-_FAR, _FAR)) + 0.0  # adding 0 turns −0 into 0
+    return tenths
 
 
 def _numbers(tenths: Floats) -> str:
@@ -150,6 +154,9 @@ def _text(text: Text) -> str:
     x, y = _short(text.x), _short(text.y + _BASELINE * text.size)
     turn = f' transform="rotate({_short(text.angle)} {x} {_short(text.y)})"' if text.angle else ""
     look = f'fill="{text.colour}" font-size="{_short(text.size)}"'
+    if len(text.text) > _SHORT_TEXT:  # a reader may lack the font, and the text must still fit
+        width = _short(measure(text.text, text.size))
+        look += f' textLength="{width}" lengthAdjust="spacingAndGlyphs"'
     return f'<text x="{x}" y="{y}" {look}{turn}>{escape(text.text)}</text>'
 
 

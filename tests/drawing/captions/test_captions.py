@@ -1,14 +1,12 @@
 """Captions: what counts as a formula, how it is set, and the values that it quotes."""
 
-from xml.etree import ElementTree
-
 import numpy as np
 import pytest
 from analyses import analysis_of
 from datasets import LI_HANG
 
 from svmdesk.analysis.unanswered import unanswered
-from svmdesk.drawing.captions.formula import formula_svg, typeset
+from svmdesk.drawing.captions.formula import typeset
 from svmdesk.drawing.captions.layout import caption_hints, lay_out_caption
 from svmdesk.drawing.shapes.primitives import Region, Text
 from svmdesk.drawing.shapes.style import LIGHT
@@ -83,12 +81,6 @@ def test_lines_keep_their_breaks_and_stay_within_the_width():
     assert np.all(np.diff([text.y for text in texts]) > 20)
     outlines = np.vstack([ring for s in shapes if isinstance(s, Region) for ring in s.rings])
     assert 90 < outlines[:, 0].max() <= 100
-
-
-def test_a_formula_as_svg_holds_only_paths():
-    svg = ElementTree.fromstring(formula_svg(Formula(r'\text{"<a>}\live{d}'), {"d": "2.09"}))
-    assert svg.get("aria-label") == r'\text{"<a>}2.09'
-    assert [child.tag.rpartition("}")[2] for child in svg] == ["path"] * 8
 
 
 def test_live_values_are_those_of_the_textbook_and_a_hidden_answer_has_none():

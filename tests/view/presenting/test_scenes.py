@@ -215,7 +215,7 @@ def test_pasting_keeps_the_scenes_and_starting_afresh_asks_to_save_them(lecturer
     assert not lecturer.window.frame.strip.isVisible()
 
 
-def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path, program):
+def test_slides_and_the_web_page_have_every_scene(lecturer, tmp_path, program):
     lecturer.will_answer(path := tmp_path / "slides.pdf")
     lecturer.do("Scenes as slides")
     text = subprocess.check_output([program("pdftotext"), path, "-"], text=True)
@@ -224,6 +224,10 @@ def test_slides_have_a_page_before_and_after_a_hidden_answer(lecturer, tmp_path,
     assert "hinge" in second
     assert ("Third" in hidden, "support vector" in hidden) == (True, False)
     assert ("Third" in revealed, "support vector" in revealed) == (True, True)
+    lecturer.will_answer(path := tmp_path / "lesson.html")
+    lecturer.do("Scenes as a web page")
+    page = path.read_text("utf-8")
+    assert (page.count("<section"), "&lt;b&gt;Look&lt;/b&gt; here" in page) == (3, True)
 
 
 def test_a_long_strip_scrolls_to_show_a_new_scene(user):
