@@ -15,7 +15,7 @@ from svmdesk.data.document import Document
 from svmdesk.data.edits import edited
 from svmdesk.data.plan.gaps import gaps_in
 from svmdesk.data.table import Table
-from svmdesk.data.wording import counted
+from svmdesk.data.wording import counted, shortened
 from svmdesk.phrasing.table_notes import column_notes, reading_notes
 from svmdesk.phrasing.target import target_sentence
 
@@ -100,7 +100,7 @@ def _column_lines(document: Document, table: Table, width: int) -> Iterator[str]
 
 
 def _shortened(name: str) -> str:
-    return name if len(name) <= _WIDEST_NAME else name[: _WIDEST_NAME - 1] + "…"
+    return shortened(name, _WIDEST_NAME)
 
 
 def _with_runs_cut(rows: list[Row]) -> Iterator[Row]:

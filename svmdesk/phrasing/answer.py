@@ -11,6 +11,7 @@ from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.model import Model
 from svmdesk.model.tasks.outliers import UNUSUAL
+from svmdesk.phrasing.evaluations.base import capitalised
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.folds import new_rows
 from svmdesk.phrasing.notation import number, percent
@@ -41,7 +42,8 @@ def answer_of(analysis: Analysis, evaluation: Evaluation | None, missing: str) -
     `missing` says why there is no evaluation. It is empty while one is on its way.
     """
     if not isinstance(model := analysis.outcome, Model):
-        return Answer("Result", _no_answer(analysis))
+        reason = "" if analysis.overlap is None else "The classes cannot be separated."
+        return Answer("Result", _no_answer(analysis), line=reason)
     geometric = _geometric_answer(model, analysis) if analysis.document.plan.is_a_plane else None
     if evaluation is None:
         if geometric is None:
@@ -52,6 +54,7 @@ def answer_of(analysis: Analysis, evaluation: Evaluation | None, missing: str) -
     remark, is_alarming = _remark(evaluation)
     if geometric is None:
         interval = f"95% confidence interval: {lead.interval}"
+        remark = remark or capitalised(phrasing_of(evaluation).training)
         caption = f"{lead.measure} on {rows}"
         return Answer(caption, lead.value, lead.baseline, interval, remark, is_alarming)
     line = f"{'Held out' if split else 'Test file'}: {lead.value}, {lead.baseline}"

@@ -14,7 +14,7 @@ from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
 from svmdesk.data.plan.plan import Plan
 from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table
-from svmdesk.data.wording import counted
+from svmdesk.data.wording import counted, shortened
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.texts import Texts
 from svmdesk.phrasing.notation import number
@@ -139,4 +139,4 @@ def _commonest_words(cells: Cells, is_filled: Mask) -> Values:
 
 def _short(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+    return shortened(text, _LONGEST_VALUE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QToolBar, QToolButton
+from PySide6.QtWidgets import QDialog, QMainWindow, QToolButton
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.commands.figure_watcher import FigureWatcher
@@ -46,6 +46,7 @@ from svmdesk.view.shell.help_pages import show_page
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
 from svmdesk.view.staging import Staging
+from svmdesk.view.widgets.flat import FlatToolBar
 from svmdesk.view.widgets.plain import label
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.theme import Theme
@@ -90,7 +91,7 @@ class MainWindow(QMainWindow):
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, self.frame.drawer
         self.presenter = Presenter(self, theme)
-        self.toolbar = QToolBar("Toolbar")
+        self.toolbar = FlatToolBar("Toolbar")
         self.reading = label()
         runners = self.files.loader, workspace.trainer.runner
         self.progress = [ProgressStrip(runner) for runner in runners]

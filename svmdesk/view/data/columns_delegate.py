@@ -185,4 +185,4 @@ def _paint_line(
     alignment: Qt.AlignmentFlag,
     elision: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
-    painter.drawText(box, alignment, painter.fontMetrics().elidedText(text, elision, box.width()))
+    painter.drawText(box, alignment, elided(text, painter.fontMetrics(), box.width(), elision))

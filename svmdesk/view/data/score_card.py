@@ -1,13 +1,20 @@
 """The held-out score at the top of the Data page, which follows every change of the plan."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import ALARM, FAINT, button, escape_tool_tip, fill_layout, label
+from svmdesk.view.widgets.plain import (
+    ALARM,
+    FAINT,
+    button,
+    elided,
+    escape_tool_tip,
+    fill_layout,
+    label,
+)
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -68,7 +75,7 @@ class ScoreCard(Panel):
         room = _WIDEST_TEXT * metrics.height()
         self.score.setText(wording.score)
         self.score.setForegroundRole(ALARM if wording.verdict else _INK)
-        self.measure.setText(metrics.elidedText(measure, Qt.TextElideMode.ElideRight, room))
+        self.measure.setText(elided(measure, metrics, room))
         self.remark.setText(remark)
         details = f"{wording.headline}. {wording.method}"
         self.setToolTip(escape_tool_tip(details))

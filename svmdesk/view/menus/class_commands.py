@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from svmdesk.data.class_editing import with_class_renamed, with_new_class
 from svmdesk.data.classes import sorted_classes
+from svmdesk.data.wording import shortened
 from svmdesk.drawing.shapes.looks import looks_of
 from svmdesk.model.errors import InputError
 from svmdesk.view.commands.registry import Command
@@ -66,11 +67,7 @@ class ClassCommands:
         self._icons_key, looks = (names, style.palette, class_to_add), looks_of(names)
         for action, name in ((circle, names[0]), (square, names[1]), (add, class_to_add)):
             action.setIcon(class_icon(looks[name], style))
-        short_name = (
-            class_to_add
-            if len(class_to_add) <= _MAX_BUTTON_NAME_LENGTH
-            else class_to_add[: _MAX_BUTTON_NAME_LENGTH - 1] + "…"
-        )
+        short_name = shortened(class_to_add, _MAX_BUTTON_NAME_LENGTH)
         add.setIconText(f"Add {escape_mnemonics(short_name)}")
 
     def _has_classes(self) -> bool:

@@ -34,7 +34,7 @@ class NoticeLine(QWidget):
 
     chosen = Signal(object)  # the action of the offer that was clicked
 
-    def __init__(self, *, wraps: bool = True) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.notice = _BLANK
         self.buttons: list[QAbstractButton] = []

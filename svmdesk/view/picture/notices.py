@@ -52,11 +52,14 @@ def offers_of(remedies: Iterable[Remedy], workspace: Workspace) -> tuple[Offer, 
 
 
 def for_the_banner(workspace: Workspace, tool: Tool) -> list[Notice]:
-    """The decisions, the most urgent first, and then quiet notes. The hint comes last."""
+    """The decisions, the most urgent first, and then quiet notes.
+
+    The hint stands alone, except that an untouched example keeps its suggestion at the end.
+    """
     found = sorted(_notices(workspace), key=lambda notice: notice.quiet)
     if tool is not Tool.SELECT:
         found.insert(sum(not notice.quiet for notice in found), Notice(tool.value, quiet=True))
-    elif not found or suggestion_for(workspace):
+    elif not found or (suggestion_for(workspace) and not workspace.history.canUndo()):
         found.append(_hint(workspace))
     return found
 

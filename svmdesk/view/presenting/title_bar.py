@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from svmdesk.view.commands.registry import Commands
-from svmdesk.view.widgets.plain import FAINT, fill_layout, label
+from svmdesk.view.widgets.plain import FAINT, elided, fill_layout, label
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
@@ -78,6 +78,4 @@ class SceneTitleBar(QWidget):
         self._layout.activate()
         title = lesson.current.script.title if lesson.current else self._workspace.name
         metrics = self.title.fontMetrics()
-        self.title.setText(
-            metrics.elidedText(title, Qt.TextElideMode.ElideRight, self.title.width())
-        )
+        self.title.setText(elided(title, metrics, self.title.width()))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmdesk.view.widgets.plain import FAINT, escape_tool_tip, fill_layout
+from svmdesk.view.widgets.plain import FAINT, elided, escape_tool_tip, fill_layout
 
 _NOTE_ROLE = Qt.ItemDataRole.AccessibleDescriptionRole
 _PADDING = 6
@@ -97,6 +97,6 @@ class _TitleAndNote(QStyledItemDelegate):
         area = option.rect.adjusted(2 * _PADDING, _PADDING, -2 * _PADDING, 0)
         for text, role in zip((index.data(), index.data(_NOTE_ROLE)), roles, strict=True):
             painter.setPen(palette.color(role))
-            shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+            shown = elided(text, metrics, area.width(), Qt.TextElideMode.ElideMiddle)
             painter.drawText(area, Qt.TextFlag.TextSingleLine, shown)
             area.translate(0, metrics.height())

@@ -1,4 +1,4 @@
-"""Buttons, drop-downs and sliders without Fusion's gradients, which turn muddy in the dark.
+"""Buttons, drop-downs, sliders and bars without Fusion's gradients, which turn muddy in the dark.
 
 Only their painting is ours. A style sheet for the whole application would slow every repaint.
 """
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QStyleOptionButton,
     QStyleOptionComboBox,
     QStyleOptionSlider,
+    QToolBar,
     QWidget,
 )
 
@@ -88,6 +89,12 @@ class FlatSlider(QSlider):
             painter.setBrush(palette.highlightedText())
             painter.drawEllipse(knob, radius, radius)
             paint_focus_ring(painter, self)
+
+
+class FlatToolBar(QToolBar):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(0, self.height() - 1, self.width(), 1, self.palette().midlight())
 
 
 def inset(widget: QWidget, pixels: float) -> QRectF:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmdesk.data.wording import shortened
 from svmdesk.drawing.picture.cloud import Cloud
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.plane import PlaneKind
@@ -100,7 +101,7 @@ def name_classes(scene: Scene) -> None:
     centres = scene.view.pixels(figure.cloud.centres).tolist()
     for name, (x, y) in zip(figure.class_names, centres, strict=True):
         anchors = [(x, y, 0.0, 0.0), *around(x, y, 4), *around(x, y, 14)]
-        text = name if len(name) <= _MAX_NAME_LENGTH else name[: _MAX_NAME_LENGTH - 1] + "…"
+        text = shortened(name, _MAX_NAME_LENGTH)
         scene.labels.beside(f" {text} ", style.palette.ink, anchors, insist=True)
 
 

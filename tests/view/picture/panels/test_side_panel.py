@@ -105,3 +105,10 @@ def test_in_the_dark_the_filled_part_of_a_slider_is_the_brighter(user):
         return max(image.pixelColor(x, y).lightness() for x, y in pixels)
 
     assert brightest(range(10)) > 1.5 * brightest(range(image.width() - 10, image.width()))
+
+
+def test_a_pin_is_labelled_with_the_settings_of_its_own_task(user):
+    user.do("A cloud with strays")
+    user.keys("k")
+    assert user.workspace.view.pin.title.endswith("ν = 0.1")
+    assert "C" not in user.workspace.view.pin.title
