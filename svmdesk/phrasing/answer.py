@@ -120,5 +120,9 @@ def _rule_in_words(model: Model) -> str:
         return f"A row is unusual if it is too unlike {rows}."
     basis = f"a row's likeness to {rows}"
     if model.kernel is None:
-        basis = f"a weighted sum of {counted(len(model.encoder.columns), 'column')}"
+        terms = counted(len(model.encoder.columns), "column")
+        if model.encoder.has_words:
+            noun = "word" if model.encoder.is_word.all() else "feature"
+            terms = counted(len(model.points.features), noun)
+        basis = f"a weighted sum of {terms}"
     return f"It predicts {quoted(task.label)} from {basis}."

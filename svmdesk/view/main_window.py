@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
         self.predicting = PredictHost(workspace, evaluator, pages, theme)
         hosts = self._data, PictureHost(picture, pages), self.evaluating, self.predicting
         pages.hosts.update(zip(Page, hosts, strict=True))
-        self.practice = PracticeHost(workspace, theme, side, self.files.replace_with)
+        self.practice = PracticeHost(workspace, side, self.files.replace_with)
         self.frame = Frame(workspace, evaluator, theme, pages, self.practice)
         self.practice.began.connect(partial(self.frame.show_side_panel, True))
         self.scene = self.frame.scene

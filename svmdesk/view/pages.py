@@ -78,7 +78,7 @@ class Pages(QObject):
         self._workspace, self._theme = workspace, theme
         self.hosts: dict[Page, PageHost] = {}
         self.current = Page.PICTURE
-        self.switch = SegmentedControl([page.name.capitalize() for page in Page], theme)
+        self.switch = SegmentedControl([page.name.capitalize() for page in Page])
         self.switch.show_chosen(list(Page).index(self.current))
         for page, button in zip(Page, self.switch.buttons, strict=True):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus to the page

@@ -12,7 +12,6 @@ from svmdesk.model.tasks.registry import TASKS
 from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.widgets.plain import FAINT, combo_box, fill_layout, label
 from svmdesk.view.widgets.segmented_control import SegmentedControl
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace import choosing
 from svmdesk.workspace.workspace import Workspace
 
@@ -25,7 +24,7 @@ _TITLES = {
 
 
 class TaskBar(QWidget):
-    def __init__(self, workspace: Workspace, attempt: Attempt, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace, attempt: Attempt) -> None:
         super().__init__()
         self._workspace, self._attempt = workspace, attempt
         self.title = label("Predict", bold=True)  # the page places it, in line with its others
@@ -33,7 +32,7 @@ class TaskBar(QWidget):
         self.label = combo_box("Label column", self._label_chosen)
         self.label.setMinimumWidth(_NARROWEST_BOX * self.fontMetrics().height())
         self.label.setMaximumWidth(_WIDEST_BOX * self.fontMetrics().height())
-        self.tasks = SegmentedControl([_TITLES[name][0] for name in TASKS], theme)
+        self.tasks = SegmentedControl([_TITLES[name][0] for name in TASKS])
         self.tasks.chosen.connect(lambda index: attempt(choosing.use_task, list(TASKS)[index]))
         for name, button in zip(TASKS, self.tasks.buttons, strict=True):
             button.setToolTip(_TITLES[name][1])

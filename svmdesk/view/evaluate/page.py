@@ -62,7 +62,7 @@ class EvaluatePage(Panel):
         self.report = button(
             "Save report…", lambda: self.chosen.emit("export.report"), "As PDF or as a web page"
         )
-        make_prominent(self.report, theme)
+        make_prominent(self.report)
         self.find_best = button("", self._find_or_stop, "Try kernels and settings for you")
         self.method = label(role=FAINT, name="How it was evaluated")
         self.warnings = label(role=ALARM, name="Warnings")

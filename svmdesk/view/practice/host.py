@@ -12,7 +12,6 @@ from svmdesk.runtime.progress import Progress
 from svmdesk.view.commands.registry import Command
 from svmdesk.view.shell import dialogs
 from svmdesk.view.widgets.columns import stack
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.opening import Opened
 from svmdesk.workspace.workspace import Workspace
 
@@ -26,10 +25,10 @@ class PracticeHost(QWidget):
     began = Signal()
 
     def __init__(
-        self, workspace: Workspace, theme: Theme, side: QWidget, open_it: Callable[[Opened], object]
+        self, workspace: Workspace, side: QWidget, open_it: Callable[[Opened], object]
     ) -> None:
         super().__init__()
-        self._workspace, self._theme, self._side, self._open = workspace, theme, side, open_it
+        self._workspace, self._side, self._open = workspace, side, open_it
         stack(self, side)
         workspace.document_changed.connect(self._follow_document)
         workspace.opened.connect(self._announce)
@@ -39,7 +38,7 @@ class PracticeHost(QWidget):
     def panel(self) -> "PracticePanel":
         from svmdesk.view.practice.panel import PracticePanel
 
-        panel, layout = PracticePanel(self._workspace, self._theme, self._another), self.layout()
+        panel, layout = PracticePanel(self._workspace, self._another), self.layout()
         assert layout is not None
         layout.addWidget(panel)
         return panel

@@ -19,14 +19,13 @@ from svmdesk.view.widgets.columns import stack
 from svmdesk.view.widgets.plain import button, fill_layout, label, row, scroll_area, show_text
 from svmdesk.view.widgets.segmented_control import make_prominent
 from svmdesk.view.widgets.surfaces import GAP, MARGIN, Card, Link, divider
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 _CHECKED_LINE = "Yours"
 
 
 class PracticePanel(QWidget):
-    def __init__(self, workspace: Workspace, theme: Theme, another: Callable[[], object]) -> None:
+    def __init__(self, workspace: Workspace, another: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace
         self._solved: Analysis | None = None  # that of the question on show
@@ -45,7 +44,7 @@ class PracticePanel(QWidget):
         self._area = scroll_area(content)
         self.score = label(name="How many answers are right", bold=True)
         self.check = button("Check", self._check, "Say which of your answers are right")
-        make_prominent(self.check, theme)
+        make_prominent(self.check)
         self.hint = button("Hint", self._give_hint)
         self.solution = button("Solution…", self.ask_for_solution, "Show the worked solution")
         self.another = Link("New exercise", another)

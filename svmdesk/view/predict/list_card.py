@@ -24,7 +24,6 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.view.widgets.segmented_control import make_prominent
 from svmdesk.view.widgets.surfaces import Card, Link
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.predicting import Predicting
 
 _TITLE_WIDTH = 16  # the most, in line heights
@@ -32,7 +31,7 @@ _LONGEST_NOTES = 700
 
 
 class ListCard(Card):
-    def __init__(self, predicting: Predicting, theme: Theme, run: Callable[[str], None]) -> None:
+    def __init__(self, predicting: Predicting, run: Callable[[str], None]) -> None:
         """`run` runs a command, by its id."""
         super().__init__()
         self._predicting = predicting
@@ -44,7 +43,7 @@ class ListCard(Card):
         self.with_reasons.setChecked(True)
         self.with_reasons.setToolTip("Save each row's reasons too, which is slow for many rows")
         self.save = button("Save…", lambda: run("export.scored"), "All rows, as CSV or .xlsx")
-        make_prominent(self.save, theme)
+        make_prominent(self.save)
         self.counts, self.score = label(name="Counts"), label(role=FAINT, name="Score")
         self.notes = label(role=FAINT, name="Notes")
         self.notes_fold = Fold("Notes", self.notes)

@@ -40,14 +40,14 @@ class PredictPage(QWidget):
         self._notice_card = Card(notice := row(self.notice, self.remedy))
         notice.setStretch(0, 1)
         self.open = button("Open a table…", partial(self.chosen.emit, "predict.file"))
-        make_prominent(self.open, theme)
+        make_prominent(self.open)
         how = "Drop a file on this page, or paste cells. For a single row, change the cells below."
         words = fill_layout(
             QVBoxLayout(), heading("Predict new rows"), label(how, FAINT, name="Hint")
         )
         self._invitation = Card(invitation := row(words, self.open))
         invitation.setStretch(0, 1)
-        self.list = ListCard(predicting, theme, self.chosen.emit)
+        self.list = ListCard(predicting, self.chosen.emit)
         self.case = CaseCards(predicting, theme)
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.setHandleWidth(GAP)

@@ -33,7 +33,7 @@ class SceneControls(Panel):
     ) -> None:
         super().__init__(workspace)
         self._theme, self._evaluator = theme, evaluator
-        self._controls = controls = SettingControls(workspace, theme, is_brief=True)
+        self._controls = controls = SettingControls(workspace, is_brief=True)
         self.kernels, self.modes, self.degree = controls.kernels, controls.modes, controls.degree
         self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
         self.degree.setPrefix("degree ")

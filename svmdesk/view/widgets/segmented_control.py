@@ -1,7 +1,6 @@
 """A segmented control: a row of buttons of which exactly one is checked."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -9,7 +8,6 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QPushButton, QSizePolic
 
 from svmdesk.view.widgets.flat import inset, shows_focus
 from svmdesk.view.widgets.plain import fill_layout
-from svmdesk.view.widgets.theme import Theme
 
 _SEGMENT_STYLE = """
 QPushButton { background: palette(button); border: 1px solid palette(mid); padding: 3px 10px;
@@ -32,15 +30,9 @@ QPushButton:enabled:focus, QPushButton:enabled:pressed { border: 2px solid palet
 """
 
 
-def make_prominent(button: QPushButton, theme: Theme) -> None:
+def make_prominent(button: QPushButton) -> None:
     """Give a page's main button the colour of a chosen segment."""
-    _keep_styled(button, _PROMINENT_STYLE, theme)
-
-
-def _keep_styled(button: QPushButton, style: str, theme: Theme) -> None:
-    button.setStyleSheet(style)
-    # A style sheet resolves palette colours when it is set, so set it again.
-    theme.changed.connect(partial(button.setStyleSheet, style))
+    button.setStyleSheet(_PROMINENT_STYLE)
 
 
 class _Segment(QPushButton):
@@ -65,7 +57,7 @@ class _Segment(QPushButton):
 class SegmentedControl(QWidget):
     chosen = Signal(int)  # the button's index; not emitted by `show_chosen`
 
-    def __init__(self, titles: Sequence[str], theme: Theme) -> None:
+    def __init__(self, titles: Sequence[str]) -> None:
         super().__init__()
         self.buttons: list[QPushButton] = [_Segment(title) for title in titles]
         self._group = QButtonGroup(self)
@@ -74,7 +66,7 @@ class SegmentedControl(QWidget):
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             self._group.addButton(button, index)
             edges = (_LATER if index else _FIRST) + _LAST * (index == len(titles) - 1)
-            _keep_styled(button, _SEGMENT_STYLE % edges, theme)
+            button.setStyleSheet(_SEGMENT_STYLE % edges)
         self._group.idToggled.connect(self._emit_if_checked)
         layout = fill_layout(QHBoxLayout(self), *self.buttons)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -15,7 +15,6 @@ from svmdesk.phrasing.notation import number, parse_cost, parse_gamma, parse_nu
 from svmdesk.view.widgets.log_slider import LogSlider
 from svmdesk.view.widgets.plain import combo_box, set_combo_items
 from svmdesk.view.widgets.segmented_control import SegmentedControl
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.workspace import Workspace
 
 _MARGIN_TIPS = "No point may enter the margin", "A point may enter the margin, at the cost C"
@@ -71,14 +70,14 @@ class SettingSlider(LogSlider):
 class SettingControls:
     """Creates the controls, and keeps them in step with the document. Its owner lays them out."""
 
-    def __init__(self, workspace: Workspace, theme: Theme, *, is_brief: bool) -> None:
+    def __init__(self, workspace: Workspace, *, is_brief: bool) -> None:
         self._workspace, self._is_brief = workspace, is_brief
         change = workspace.change_settings
         self.kernels = combo_box("Kernel", lambda _: self._choose_kernel())
         self.kernels.setToolTip("The kernel, which decides what shape the boundary can take")
         self._offered_kernels: Sequence[str] = ()
         modes = ["Hard", "Soft"] if is_brief else ["Hard margin", "Soft margin"]
-        self.modes = SegmentedControl(modes, theme)
+        self.modes = SegmentedControl(modes)
         for button, tip in zip(self.modes.buttons, _MARGIN_TIPS, strict=True):
             button.setToolTip(tip)
         self.modes.chosen.connect(lambda index: change("Change the margin", hard=index == 0))

@@ -80,4 +80,7 @@ class Theme(QObject):
             palette.setColor(_Role.Window, QColor(colour))
             for widget_class in widget_classes:
                 QApplication.setPalette(palette, widget_class)  # type: ignore[arg-type]
+        for widget in QApplication.allWidgets():
+            if sheet := widget.styleSheet():  # it keeps the palette of the moment when it is set
+                widget.setStyleSheet(sheet)
         self.changed.emit()

@@ -39,7 +39,7 @@ class TrialBar(QWidget):
         self.opener.setCheckable(True)
         self.opener.setToolTip("Try the model on points that it was not trained on")
         self.samples = SampleControls(workspace)
-        self.kinds = SegmentedControl([TRIAL_TITLES[kind] for kind in TRIALS], theme)
+        self.kinds = SegmentedControl([TRIAL_TITLES[kind] for kind in TRIALS])
         self.kinds.setAccessibleName("Points to show")
         self.kinds.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.kinds.chosen.connect(lambda index: workspace.show_trial(TRIALS[index]))

@@ -19,7 +19,6 @@ from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import fill_layout, label, line_edit, mark_entered, row
 from svmdesk.view.widgets.setting_controls import SettingControls
 from svmdesk.view.widgets.surfaces import GAP, MARGIN
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.editing import select_columns, use_logarithm
 from svmdesk.workspace.workspace import Workspace
 
@@ -31,9 +30,9 @@ _GAMMA_RANGE_FACTOR = 1000  # γ's slider runs from its default ÷ this to its d
 
 
 class ModelPanel(Panel):
-    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._controls = controls = SettingControls(workspace, theme, is_brief=False)
+        self._controls = controls = SettingControls(workspace, is_brief=False)
         self.kernels, self.degree = controls.kernels, controls.degree
         self.cost, self.epsilon, self.nu, self.gamma = controls.sliders
         self.hard, self.soft = controls.modes.buttons

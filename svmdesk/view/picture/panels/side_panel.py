@@ -32,7 +32,7 @@ class SidePanel(QWidget):
         self._is_on_picture, self._is_answer_wanted = True, False
         staleness = Staleness(workspace, self)
         self.card = AnswerCard(workspace, evaluator, staleness)
-        self.model = ModelPanel(workspace, theme)
+        self.model = ModelPanel(workspace)
         self.result = ResultPanel(workspace, theme, staleness)
         self.lines = LinesPanel(workspace)
         self.point = PointPanel(workspace)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QHeaderView,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
     QWidget,
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from svmdesk.view.picture.points.points_model import PointsModel
 from svmdesk.view.widgets.row_table import Index
+from svmdesk.view.widgets.whole_numbers import WholeNumbers
 from svmdesk.workspace.workspace import Workspace
 
 _CursorAction = QAbstractItemView.CursorAction
@@ -37,7 +37,7 @@ def _has_command_modifier(event: QKeyEvent) -> bool:
     return bool(event.modifiers() & ~typing_modifiers)
 
 
-class _Delegate(QStyledItemDelegate):
+class _Delegate(WholeNumbers):
     def __init__(self, table: QTableView, model: PointsModel) -> None:
         super().__init__(table)
         self._model = model
