@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         self.lines_panel, self.point_panel = side.lines, side.point
         self.picture = picture = PicturePage(workspace, evaluator, theme)
         self.pages = pages = Pages(workspace, theme, self)
-        self._data = DataHost(workspace, evaluator, pages, theme)
+        self._data = DataHost(workspace, evaluator, pages)
         self.evaluating = EvaluateHost(workspace, evaluator, pages, theme)
         self.predicting = PredictHost(workspace, evaluator, pages, theme)
         hosts = self._data, PictureHost(picture, pages), self.evaluating, self.predicting

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from svmdesk.view.pages import PageHost, Pages
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
@@ -17,17 +16,15 @@ if TYPE_CHECKING:
 class DataHost(PageHost):
     exports = ("export.report", "export.points", "export.model")
 
-    def __init__(
-        self, workspace: Workspace, evaluator: Evaluator, pages: Pages, theme: Theme
-    ) -> None:
+    def __init__(self, workspace: Workspace, evaluator: Evaluator, pages: Pages) -> None:
         super().__init__(pages)
-        self._workspace, self._evaluator, self._theme = workspace, evaluator, theme
+        self._workspace, self._evaluator = workspace, evaluator
 
     @cached_property
     def page(self) -> "DataPage":
         from svmdesk.view.data.page import DataPage  # the window starts sooner without it
 
-        page = DataPage(self._workspace, self._evaluator, self._theme)
+        page = DataPage(self._workspace, self._evaluator)
         page.chosen.connect(self.chosen)
         return page
 

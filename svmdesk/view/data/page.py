@@ -42,7 +42,6 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.view.widgets.segmented_control import make_prominent
 from svmdesk.view.widgets.surfaces import GAP, MARGIN, divider
-from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace import choosing
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
@@ -57,7 +56,7 @@ class DataPage(Panel):
 
     chosen = Signal(object)  # a remedy, or a command's id
 
-    def __init__(self, workspace: Workspace, evaluator: Evaluator, theme: Theme) -> None:
+    def __init__(self, workspace: Workspace, evaluator: Evaluator) -> None:
         super().__init__(workspace)
         self._evaluator = evaluator
         self._attempt = attempt = Attempt(workspace, self)

@@ -12,6 +12,7 @@ from svmdesk.data.kinds.number import NumberKind
 from svmdesk.data.spelling import any_number
 from svmdesk.data.wording import counted
 from svmdesk.phrasing.notation import number
+from svmdesk.view.widgets.flat import FlatComboBox
 from svmdesk.view.widgets.plain import (
     FAINT,
     elided,
@@ -31,7 +32,7 @@ _MISSING = "(missing)"
 _LONGEST_LIMIT = 7
 
 
-class _Choice(QComboBox):
+class _Choice(FlatComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel scrolls the form, and must not change the cells that pass beneath it."""
         event.ignore()
