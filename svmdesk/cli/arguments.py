@@ -247,7 +247,13 @@ def _mark_parser() -> _Parser:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="the set, as `exercise` wrote it")
     add("responses", type=Path, metavar="RESPONSES", help="a table like the set's responses.csv")
-    add("-o", "--output", type=Path, metavar="OUT", help="a .csv file (default: standard output)")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="a .csv or .xlsx file (default: CSV on standard output)",
+    )
     return parser
 
 

@@ -13,7 +13,7 @@ from svmdesk.analysis.prediction import Prediction
 from svmdesk.data.spelling import escape_formula, has_leading_zero, read_number
 from svmdesk.data.table import Column, Table, number_text
 from svmdesk.export.csv_tables import csv_blocks
-from svmdesk.export.workbook import is_own_workbook, is_unedited_workbook, write_workbook
+from svmdesk.export.workbook import workbook_kind, write_workbook
 from svmdesk.formats.atomic import write_text
 from svmdesk.formats.overwriting import FileKind, header_matches
 from svmdesk.model.arrays import Floats, Indices
@@ -32,11 +32,7 @@ _PREDICTED = (
 )
 _DESCRIPTION = "a table of predictions as svmdesk writes it"
 _CSV = FileKind(_DESCRIPTION, header_matches(f".*{_PREDICTED}"))
-_WORKBOOK = FileKind(
-    _DESCRIPTION,
-    is_own_workbook,
-    own=FileKind("an unedited export of svmdesk's", is_unedited_workbook),
-)
+_WORKBOOK = workbook_kind(_DESCRIPTION)
 
 
 class _Output(NamedTuple):

@@ -12,11 +12,12 @@ from svmdesk.data.table import number_text
 from svmdesk.data.wording import quoted
 from svmdesk.formats.atomic import replacing
 from svmdesk.formats.marks import CREATOR
+from svmdesk.formats.overwriting import FileKind
 from svmdesk.model.errors import InputError
 
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767  # Excel's, beside the header
 _USE_CSV = "Save it as .csv instead."
-_COLUMN_WIDTHS = {"reasons": 50, "warning": 50}
+_COLUMN_WIDTHS = {"reasons": 50, "warning": 50, "student": 24, "feedback": 90}
 
 
 def write_workbook(
@@ -64,12 +65,18 @@ def _fill(book: Any, names: Sequence[str], rows: Iterable[Sequence[str | float]]
                 sheet.write_string(row, column, text, as_text)
 
 
-def is_own_workbook(path: Path) -> bool:
+def workbook_kind(description: str) -> FileKind:
+    return FileKind(
+        description, _is_own, own=FileKind("an unedited export of svmdesk's", _is_unedited)
+    )
+
+
+def _is_own(path: Path) -> bool:
     """Whether svmdesk created it. Someone may have worked on it since."""
     return f"<dc:creator>{CREATOR}<" in _properties(path)
 
 
-def is_unedited_workbook(path: Path) -> bool:
+def _is_unedited(path: Path) -> bool:
     """A spreadsheet that saves it records who did so, or at least when."""
     properties = _properties(path)
     times = set(re.findall(r"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties))

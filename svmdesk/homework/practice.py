@@ -34,6 +34,7 @@ _CLEAR_SLACK = 0.02  # a smaller one may come from rounding
 _CONVENTIONS = {
     Outcome.RESCALED: "Right, but at another scale. Here the score is ±1 on the margin.",
     Outcome.FLIPPED: "The right line, but the score must be positive for the class +1.",
+    Outcome.TOO_ROUGH: "Give more digits, or fractions.",
     Outcome.SIGNED: "These are the products αy. α itself is never negative.",
 }
 

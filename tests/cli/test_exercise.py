@@ -165,7 +165,7 @@ def test_a_roster_gives_named_sheets_and_a_handout_without_answers(
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     command = [program("pdftotext"), tmp_path / sheet.with_suffix(".pdf").name, "-"]
     text = " ".join(subprocess.check_output(command, encoding="utf-8").split())
-    for words in (r"Name: \input{x} 50%", "[2 marks] (b)", "[1 mark] Total: 3 marks"):
+    for words in (r"Name: \input{x} 50%", "[2 marks] (b)", "[1 mark] Total: 3 marks. Give"):
         assert words in text
     assert "Give no count" in exercise("--roster", roster, "--count", 2).err
 

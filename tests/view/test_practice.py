@@ -5,6 +5,7 @@ import json
 import re
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
 from svmdesk.cli.main import main
@@ -134,6 +135,7 @@ def test_marking_in_the_window_saves_what_the_command_prints(user, folder, tmp_p
     user.do("Mark answers")
     dialog = user.window.findChild(MarkingDialog)
     dialog.folder.box.setText(str(tmp_path))
+    assert dialog.responses.focusPolicy() != Qt.FocusPolicy.NoFocus  # Alt+R needs it
     user.will_answer(responses)
     user.press(dialog.responses.browse)
     assert "has no answers.csv" in dialog.status.text()

@@ -13,14 +13,25 @@ from svmdesk.homework.sets.roster import name_words
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress
 
-Spellings = Mapping[str, Sequence[str]]
-"""Each column's name, and its headings in lower case without spaces, the most certain first."""
+
+class Heading(NamedTuple):
+    spellings: Sequence[str]  # in lower case without spaces, the most certain first
+    keywords: str = ""  # a pattern that finds the column in the words of a form's question
+    may_repeat: bool = False  # then the first column counts
+
+
+Headings = Mapping[str, Heading]
 
 _MAX_ROWS_ABOVE = 30
 # What a form's author adds to a heading: “3. Your margin (a decimal)”.
 _DECORATION = re.compile(
-    r"^\s*(?:q(?:uestion)?\s*)?\d+[.):]\s*|^\s*\([a-z]\)\s+(?=\w)|\byour\b|(?<=\S)\s*[(\[].*[)\]]",
+    r"^\s*(?:q(?:uestion)?\s*)?\d+[.):]\s*|^\s*(?:\(?[a-z]\)|(?:part|task) \(?[a-z]\b\W*)\s+(?=\w)"
+    r"|\byour\b|(?<=\S)\s*[(\[].*[)\]]",
     re.IGNORECASE | re.DOTALL,
+)
+# A quiz of Google's or Microsoft's exports two such columns beside each answer.
+_ABOUT_AN_ANSWER = re.compile(
+    r"\[(?:score|feedback)\]$|^(?:points|feedback) - |^(?:marks?|comments?)\b", re.IGNORECASE
 )
 
 
@@ -34,29 +45,37 @@ class NamedTable:
     columns: list[str]
     unused: list[str]  # the other headings, as typed
     records: list[Record]
+    guessed: dict[str, str]  # the headings that were known only by a keyword, by column name
 
 
-def read_named(path: Path, spellings: Spellings, progress: Progress) -> NamedTable:
+def read_named(path: Path, headings: Headings, progress: Progress) -> NamedTable:
     """The table below the row that has most of these headings. Raises InputError."""
 
     def fit(row: Row) -> int:
-        return len(_positions(row, spellings))
+        return len(_candidates(row, headings))
 
     def header_of(cells: Cells) -> Row:
         return max(cells.rows[:_MAX_ROWS_ABOVE], key=fit)
 
     cells = read_cells(path, lambda each: fit(header_of(each)), progress)
     header = header_of(cells)
-    positions = _positions(header, spellings)
-    for name, (first, *others) in positions.items():
-        if others:
+    rows = [row for row in cells.rows if row.line > header.line and row.cells != header.cells]
+    filled = {index for row in rows for index, cell in enumerate(row.cells) if cell}
+    taken, guessed = {}, {}
+    for name, ranks in _candidates(header, headings).items():
+        last = len(headings[name].spellings)
+        # An anonymous form has an empty column Name, beside the question that asks for it.
+        surest = {index: rank for index, rank in ranks.items() if rank < last} or ranks
+        used = {index: rank for index, rank in surest.items() if index in filled} or surest
+        first, *others = (index for index, rank in used.items() if rank == min(used.values()))
+        if others and not headings[name].may_repeat:
             both = " and ".join(quoted(header.cells[index]) for index in (first, others[0]))
             raise InputError(f"{path.name}: both {both} could be {name}. Rename or delete one.")
-    taken = {indices[0]: name for name, indices in positions.items()}
+        taken[first] = name
+        if used[first] == last:
+            guessed[name] = header.cells[first]
     records = []
-    for row in cells.rows:
-        if row.line <= header.line or row.cells == header.cells:
-            continue
+    for row in rows:
         # Which cell was split cannot be known, so every answer after it would be in doubt.
         if taken and cells.delimiter and len(row.cells) > cells.widths[header.line]:
             raise InputError(
@@ -68,14 +87,30 @@ def read_named(path: Path, spellings: Spellings, progress: Progress) -> NamedTab
         if any(texts.values()):
             records.append(Record(row.line, texts))
     unused = [cell for index, cell in enumerate(header.cells) if cell and index not in taken]
-    return NamedTable(list(positions), unused, records)
+    return NamedTable(list(taken.values()), unused, records, guessed)
 
 
-def _positions(row: Row, spellings: Spellings) -> dict[str, list[int]]:
-    """For each column that the row names, the cells that have its most certain heading."""
-    headings = ["".join(name_words(_DECORATION.sub("", cell))) for cell in row.cells]
-    found = {}
-    for name, known in spellings.items():
-        if spelling := next((each for each in known if each in headings), None):
-            found[name] = [index for index, heading in enumerate(headings) if heading == spelling]
-    return found
+def _candidates(row: Row, headings: Headings) -> dict[str, dict[int, int]]:
+    """For each column that the row names, the cells that may head it, each with a rank.
+
+    A rank is the place of the cell's spelling. A question that has only a keyword comes last.
+    """
+    found: dict[str, dict[int, int]] = {name: {} for name in headings}
+    for index, cell in enumerate(row.cells):
+        if _ABOUT_AN_ANSWER.search(cell):
+            continue
+        words = name_words(_DECORATION.sub("", cell))
+        spelling, question = "".join(words), " ".join(words)
+        ranks = {
+            name: each.spellings.index(spelling)
+            for name, each in headings.items()
+            if spelling in each.spellings
+        } or {
+            name: len(each.spellings)
+            for name, each in headings.items()
+            if each.keywords and re.search(rf"\b(?:{each.keywords})\b", question)
+        }
+        if len(ranks) == 1:
+            ((name, rank),) = ranks.items()
+            found[name][index] = rank
+    return {name: ranks for name, ranks in found.items() if ranks}

@@ -6,7 +6,7 @@ from pathlib import Path
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.spelling import any_number
 from svmdesk.formats.tables.registry import read_table
-from svmdesk.homework.marking.columns import Record, read_named
+from svmdesk.homework.marking.columns import Heading, Record, read_named
 from svmdesk.homework.sets.answer_key import KEY
 from svmdesk.homework.sets.request import solved_points
 from svmdesk.homework.sets.roster import one_line
@@ -16,7 +16,7 @@ from svmdesk.model.settings import Settings
 from svmdesk.runtime.progress import Progress
 
 _NEEDED = ("exercise", "mode", "C", "kernel", "margin")
-_COLUMNS = {name: (name.lower(),) for name in (*_NEEDED, "student")}
+_COLUMNS = {name: Heading([name.lower()]) for name in (*_NEEDED, "student")}
 _SAME_MARGIN = 0.01  # relative; a spreadsheet may have saved the key with fewer digits
 
 

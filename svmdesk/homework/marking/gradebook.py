@@ -1,43 +1,37 @@
 """Marks a class: a row of marks and feedback for each student, and the commonest mistakes."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
-from svmdesk.data.spelling import escape_formula
-from svmdesk.data.table import number_text
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.formats.overwriting import FileKind, header_matches
-from svmdesk.homework.marking.columns import NamedTable, Record, read_named
-from svmdesk.homework.marking.dates import fractions_behind
+from svmdesk.homework.marking.columns import Heading, NamedTable, Record, read_named
 from svmdesk.homework.marking.exercise_set import SetExercise, read_set
 from svmdesk.homework.marking.feedback import feedback, mistakes_in
 from svmdesk.homework.marking.judge import Outcome, judge
-from svmdesk.homework.marking.students import attendance, has_answers
+from svmdesk.homework.marking.spreadsheets import HABITS, Habits, readings
+from svmdesk.homework.marking.students import IDENTITIES, attendance, has_answers
 from svmdesk.homework.marking.typed import read_answers
 from svmdesk.homework.sets.roster import one_line
 from svmdesk.homework.sheets.answers import TASK_OF_ANSWER, possible_answers
 from svmdesk.model.errors import InputError
 from svmdesk.runtime.progress import Progress, no_progress
 
-GRADEBOOK = FileKind(
-    "a gradebook as svmdesk writes it", header_matches("exercise,.*,mark [^,]*,percent,feedback")
-)
-
 _HEADINGS = {
-    "exercise": ("exercise", "exercisenumber", "exerciseno", "exercisenr"),
-    "student": ("student", "studentname", "studentid", "name", "fullname"),
-    "w1": ("w1",),
-    "w2": ("w2",),
-    "b": ("b",),
-    "margin": ("margin", "marginwidth", "margind", "d"),
-    "alpha": ("alpha", "alphas", "α"),
-    "support_vectors": ("supportvectors", "supportvector"),
-    "new_class": ("newclass",),
+    "exercise": Heading(
+        ["exercise", "exercisenumber", "exerciseno", "exercisenr"],
+        "(?:exercise|sheet|question) (?:number|no|nr)|(?:which|number of(?: the)?) exercise",
+    ),
+    **IDENTITIES,
+    "w1": Heading(["w1"], "w ?1"),
+    "w2": Heading(["w2"], "w ?2"),
+    "b": Heading(["b"], "b|bias|intercept"),
+    "margin": Heading(["margin", "marginwidth", "margind", "d"], "width|the margin$"),
+    "alpha": Heading(["alpha", "alphas", "α"], "alphas?|αi?|multipliers?"),
+    "support_vectors": Heading(["supportvectors", "supportvector"], "support vectors?"),
+    "new_class": Heading(["newclass"], "classify|new point|class of the point"),
 }
 _MOST_MISTAKES = 5
 _ABSENT = "Absent: no answers were handed in."
@@ -77,8 +71,11 @@ class Gradebook:
     def summary(self) -> str:
         percents = [entry.percent or 0.0 for entry in self.entries if entry.outcomes]
         size = counted(sum(entry.is_known for entry in self.entries), "student")
-        mean = f", with a mean of {sum(percents) / len(percents):.0f}%" if percents else ""
-        return f"Marked {len(percents):,} of {size}{mean}."
+        if not percents:
+            return f"Marked 0 of {size}."
+        mean, most = sum(percents) / len(percents), len(self.answers)
+        marks = f"{mean * most / 100:.1f} of {counted(most, 'mark')}"
+        return f"Marked {len(percents):,} of {size}, with a mean of {mean:.0f}% ({marks})."
 
     @property
     def commonest_mistakes(self) -> list[tuple[str, int]]:
@@ -90,19 +87,6 @@ class Gradebook:
             if outcome is not Outcome.FOLLOWS  # that only repeats the mistake in w
         )
         return counts.most_common(_MOST_MISTAKES)
-
-    def as_csv(self) -> str:
-        text, names = io.StringIO(), self.answers
-        writer = csv.writer(text, lineterminator="\n")
-        owner = ["exercise", "student"] if self.has_students else ["exercise"]
-        writer.writerow([*owner, *names, *(f"mark {n}" for n in names), "percent", "feedback"])
-        for entry in self.entries:
-            typed = [entry.exercise, entry.student][: len(owner)]
-            typed += [entry.cells.get(name, "") for name in names]
-            figures = [*map(entry.mark, names), entry.percent]
-            numbers = ["" if each is None else number_text(round(each, 1)) for each in figures]
-            writer.writerow([*map(escape_formula, typed), *numbers, entry.feedback])
-        return text.getvalue()
 
 
 def mark_class(folder: Path, responses: Path, progress: Progress = no_progress) -> Gradebook:
@@ -116,11 +100,11 @@ def mark_class(folder: Path, responses: Path, progress: Progress = no_progress) 
     for done, (exercise, rows) in enumerate(found.present):
         progress(done / len(found.present))
         work.append(_Submission(exercise, rows, names))
-    # One spreadsheet read all the cells, and only the marks show in which order it reads a date.
-    day_first = max((False, True), key=lambda order: sum(each.total(order) for each in work))
+    # One spreadsheet held all the cells, and only the marks show its habits.
+    habits = max(HABITS, key=lambda habits: sum(each.total(habits) for each in work))
     attempted = {exercise for exercise, _ in found.present}
     absent = [each for each in exercises if each not in attempted]
-    entries = [each.entry(day_first) for each in work]
+    entries = [each.entry(habits) for each in work]
     entries += [Entry(each.number, each.student, _ABSENT) for each in absent]
     entries.sort(key=lambda entry: int(entry.exercise))
     notes = [f"Absent: {listed([_title(e.student, e.number) for e in absent])}."] if absent else []
@@ -131,14 +115,14 @@ def mark_class(folder: Path, responses: Path, progress: Progress = no_progress) 
         notes.append(f"Unknown: {who} was not marked, as {reason}.")
         text = f"Unknown, and not marked: {reason}."
         entries.append(Entry(number, student, text, record.cells, is_known=False))
-    if dates := [text for each in work for text in each.dates(day_first)]:
-        notes.append(f"A spreadsheet turned some answers into dates: {first_few(dates, 5)}.")
-    notes += _column_notes(table, names)
+    if changes := [text for each in work for text in each.changes(habits)]:
+        notes.append(f"A spreadsheet may have changed some answers: {first_few(changes, 5)}.")
+    notes += _column_notes(table, names, possible_answers(exercises[0].settings))
     return Gradebook(names, entries, notes)
 
 
 class _Submission:
-    """One student's row, judged under each reading of the cells that have become dates."""
+    """One student's row, judged under each reading of the cells that a spreadsheet changed."""
 
     def __init__(self, exercise: SetExercise, rows: list[Record], names: list[str]) -> None:
         self._analysis, self._rows, self._names = exercise.solve(), rows, names
@@ -158,30 +142,26 @@ class _Submission:
         )
         return f"There {times}: {who}, on {_lines(self._rows)}. The last row was marked."
 
-    def total(self, day_first: bool) -> float:
-        return self._total(self._reading(day_first))
+    def total(self, habits: Habits) -> float:
+        return self._total(self._reading(habits))
 
-    def dates(self, day_first: bool) -> Iterator[str]:
-        for cell, text in zip(self._cells.values(), self._reading(day_first), strict=True):
+    def changes(self, habits: Habits) -> Iterator[str]:
+        for cell, text in zip(self._cells.values(), self._reading(habits), strict=True):
             if text != cell:
                 yield f"{quoted(cell)} was read as {text}"
 
-    def entry(self, day_first: bool) -> Entry:
-        reading = self._reading(day_first)
+    def entry(self, habits: Habits) -> Entry:
+        reading = self._reading(habits)
         typed = read_answers(dict(zip(self._names, reading, strict=True)), self._analysis)
         outcomes = self._judged[reading]
         sentences = [feedback(self._analysis, typed, outcomes)]
-        sentences += [f"{text}." for text in self.dates(day_first)]
+        sentences += [f"{text}." for text in self.changes(habits)]
         if earlier := self._rows[:-1]:
             sentences.append(f"Handed in more than once: this replaces {_lines(earlier)}.")
         return Entry(self._number, self._student, " ".join(sentences), self._cells, outcomes)
 
-    def _reading(self, day_first: bool) -> tuple[str, ...]:
-        choices = []
-        for name, cell in self._cells.items():
-            fractions = fractions_behind(cell, day_first=day_first)
-            may_be_meant = name == "support_vectors" or not fractions  # as 1-3-12 may
-            choices.append([cell] * may_be_meant + fractions)
+    def _reading(self, habits: Habits) -> tuple[str, ...]:
+        choices = [readings(name, cell, habits) for name, cell in self._cells.items()]
         return max(product(*choices), key=self._total)
 
     def _total(self, reading: tuple[str, ...]) -> float:
@@ -194,7 +174,7 @@ class _Submission:
 def _answers_to_mark(table: NamedTable, exercises: list[SetExercise], file: str) -> list[str]:
     possible = possible_answers(exercises[0].settings)
     headings = f" Its other headings are {first_few(list(map(quoted, table.unused)), 6)}."
-    if not {"exercise", "student"} & set(table.columns):
+    if not {"exercise", *IDENTITIES} & set(table.columns):
         missing = "it has no column headed exercise or student."
     elif "exercise" not in table.columns and not exercises[0].student:
         missing = "it needs a column headed exercise, as this set was written without a roster."
@@ -205,11 +185,13 @@ def _answers_to_mark(table: NamedTable, exercises: list[SetExercise], file: str)
     raise InputError(f"{file}: {missing}{headings * bool(table.unused)}")
 
 
-def _column_notes(table: NamedTable, names: list[str]) -> Iterator[str]:
+def _column_notes(table: NamedTable, names: list[str], possible: list[str]) -> Iterator[str]:
     """Name what was left out, since a mistyped heading would otherwise change every percent."""
+    if guessed := [f"{quoted(text)} as {name}" for name, text in table.guessed.items()]:
+        yield f"Read {listed(guessed)}."
     if weights := [name for name in table.columns if name in TASK_OF_ANSWER and name not in names]:
         yield f"With a kernel there is no w, so {listed(weights)} did not count."
-    if table.unused and len(names) + len(weights) < len(TASK_OF_ANSWER):
+    if table.unused and len(names) < len(possible):
         unused = first_few(list(map(quoted, table.unused)), 8)
         yield f"The columns that count are {listed(names)}, and not {unused}."
 

@@ -37,6 +37,7 @@ class Outcome(Enum):
     FLIPPED = 0.5, "right, but with the signs flipped"
     SIGNED = 0.5, "the products αy, where α itself is never negative"
     FOLLOWS = 0.5, "wrong, but follows from the w that was given"
+    TOO_ROUGH = 0.0, "rounded to too few digits"
     SIGN_SLIP = 0.0, "a slip of sign"
     MINUS_B = 0.0, "b has the wrong sign, as if the line were w·x − b"
     WRONG_B = 0.0, "the right direction, but the wrong b"
@@ -147,6 +148,8 @@ def _whole_line(machine: LinearMachine, w: Floats, b: float) -> Outcome:
         return Outcome.RESCALED
     if verdict == "flipped":
         return Outcome.FLIPPED
+    if np.array_equal(np.append(w, b), np.append(machine.w, machine.b).round(1)):
+        return Outcome.TOO_ROUGH
     if wrong := wrong_signs(machine, w, b):
         return Outcome.MINUS_B if wrong == [len(w)] else Outcome.SIGN_SLIP
     twin = other_mode(machine)

@@ -6,11 +6,24 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from svmdesk.data.wording import listed, quoted
-from svmdesk.homework.marking.columns import Record
+from svmdesk.homework.marking.columns import Heading, Record
 from svmdesk.homework.marking.exercise_set import SetExercise
 from svmdesk.homework.marking.typed import is_blank
 from svmdesk.homework.sets.roster import name_key, name_words
 
+# The columns in which a form may say who answered. A bare ID only counts Microsoft's responses.
+_SPELLINGS = {
+    "name": ["studentname", "name", "fullname", "whatisname", "whatisfullname"],
+    "student ID": ["studentid", "studentnumber", "idnumber", "matriculationnumber"],
+    "email": ["email", "emailaddress", "username"],
+    "first name": ["firstname", "givenname"],
+    "last name": ["lastname", "surname", "familyname"],
+}
+# A form may record a name or an address itself, and ask for it too.
+IDENTITIES = {"student": Heading(["student"])} | {
+    name: Heading(spellings, may_repeat=True) for name, spellings in _SPELLINGS.items()
+}
+_WAYS_TO_NAME = [["first name", "last name"], *([name] for name in IDENTITIES)]
 _NUMBER = re.compile(r"(?:[a-z#.'\s]*)(\d{1,9})(?:[.,]0+)?", re.IGNORECASE)  # such as “No. 07”
 
 
@@ -21,6 +34,12 @@ def _loose_key(name: str) -> tuple[str, ...]:
     )
 
 
+def _is_part_or_whole(name: str, other: str) -> bool:
+    """Whether one name only adds words to the other, such as a middle name."""
+    fewer, more = sorted((set(_loose_key(name)), set(_loose_key(other))), key=len)
+    return bool(fewer) and fewer <= more
+
+
 @dataclass
 class Attendance:
     # Each student's exercise and rows, in the table's order. The last row is the one that counts.
@@ -29,7 +48,8 @@ class Attendance:
 
 
 def attendance(exercises: list[SetExercise], records: list[Record]) -> Attendance:
-    register, found = _Register(exercises, records), Attendance()
+    register, found = _Register(exercises), Attendance()
+    records = register.with_students(records)
     rows: dict[tuple[SetExercise, str], list[Record]] = {}
     for record in records:
         owner = register.owner_of(record)
@@ -48,7 +68,7 @@ def has_answers(record: Record, names: list[str]) -> bool:
 
 
 class _Register:
-    def __init__(self, exercises: list[SetExercise], records: list[Record]) -> None:
+    def __init__(self, exercises: list[SetExercise]) -> None:
         self._by_number = {int(each.number): each for each in exercises}
         self._indexes: list[tuple[Callable[[str], Hashable], dict[Hashable, list[SetExercise]]]] = [
             (key, defaultdict(list)) for key in (name_key, _loose_key)
@@ -56,11 +76,25 @@ class _Register:
         for key, index in self._indexes:
             for each in exercises:
                 index[key(each.student)].append(each)
+        self._goes_by_name = True
+
+    def with_students(self, records: list[Record]) -> list[Record]:
+        """The records, with the column that fits the roster best as their student."""
+
+        def names(way: list[str]) -> list[str]:
+            return [" ".join(each.cells.get(part, "") for part in way).strip() for each in records]
+
+        def fit(way: list[str]) -> tuple[int, bool, bool]:
+            given = names(way)
+            return sum(bool(self._named(name)) for name in given), any(given), way == ["student"]
+
+        best = max(_WAYS_TO_NAME, key=fit)
         # A form may record names where the roster has numbers. Then only the exercise counts.
-        self._goes_by_name = any(
-            "exercise" not in record.cells or self._named(record.cells.get("student", ""))
-            for record in records
-        )
+        self._goes_by_name = bool(fit(best)[0]) or any("exercise" not in r.cells for r in records)
+        return [
+            Record(record.line, record.cells | {"student": name})
+            for record, name in zip(records, names(best), strict=True)
+        ]
 
     def owner_of(self, record: Record) -> SetExercise | str:
         """The row's exercise, or else the reason why it has none."""
@@ -73,6 +107,8 @@ class _Register:
             return f"the set has no exercise {quoted(number)}" if number else "it names no exercise"
         named = self._named(name)
         if numbered is not None and numbered in named:
+            return numbered
+        if numbered is not None and not named and _is_part_or_whole(name, numbered.student):
             return numbered
         if not named:
             whose = (

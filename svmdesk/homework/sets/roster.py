@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmdesk.data.wording import first_few, quoted
+from svmdesk.data.wording import first_few, listed, quoted
 from svmdesk.formats.tables.cells import Cells, read_cells
 from svmdesk.formats.tables.grid.shape import Row, usual_width
 from svmdesk.model.errors import InputError
@@ -25,7 +25,20 @@ _HEADING_NOUNS = re.compile(
 _HEADING_WORDS = re.compile(
     r"first|last|full|family|given|display|user|number|no|nr|code|address|of|the|and|s|e|de|y|et|in"
 )
-_TOTAL = re.compile(r"(totals?|sum|count)\b[\s:\d]*(students?)?", re.IGNORECASE)
+_TOTAL = re.compile(  # Canvas puts a row of possible points above the students
+    r"(totals?|sum|count)\b[\s:\d]*(students?)?|\d+ students|points possible", re.IGNORECASE
+)
+_TITLE_WORDS = re.compile(  # none is a likely name, as Autumn or List would be
+    r"\b(class(list)?|rosters?|course|module|semester|term|week|lecture|tutorial|seminar|homework"
+    r"|learning|students|student list|participants|enrolled|report|export(ed)?|printed|generated)"
+    r"\b|:$",
+    re.IGNORECASE,
+)
+_COUNTER_HEADING = re.compile(r"#|№|n[or°º]\.?|s/n|s(l|r)?\.? ?no\.?|row", re.IGNORECASE)
+_NAME_PARTS = (
+    re.compile(r"(first|given|fore|vor)names?|prenom"),
+    re.compile(r"(last|family|sur|nach)names?|nom"),
+)
 
 
 @dataclass(frozen=True)
@@ -40,11 +53,12 @@ def read_roster(path: Path, progress: Progress = no_progress) -> Roster:
     rows = _as_meant(cells)
     start = _first_student(rows)
     notes = [_passed_over(row) for row in rows[:start] if not _is_header(row)]
+    header = rows[start - 1].cells if start else [""]
+    body = [row for row in rows[start:] if row.cells != header]  # joined lists repeat the header
+    columns = _naming_columns(header, body)
     students = []
-    for row in rows[start:]:
-        name = one_line(row.cells[0])
-        if start and row.cells == rows[start - 1].cells:  # lists that were joined repeat it
-            continue
+    for row in body:
+        name = one_line(" ".join("".join(row.cells[index : index + 1]) for index in columns))
         if not name or _TOTAL.fullmatch(name) or name.startswith("# "):
             notes.append(_passed_over(row))
         elif len(name) > _MAX_NAME_LENGTH:
@@ -64,8 +78,14 @@ def read_roster(path: Path, progress: Progress = no_progress) -> Roster:
             f"The roster repeats {first_few(twice)}. Each has an exercise, so those students must "
             "give its number with their answers."
         )
-    header = rows[start - 1].cells if start else [""]
-    if not _is_heading(header[0]) and (other := next(filter(_is_heading, header), None)):
+    if columns != [0]:
+        notes.append(f"Students are named by {listed([quoted(header[i]) for i in columns])}.")
+    elif _parts_of_name(header):
+        notes.append(
+            f"Students are named by the first column, {quoted(header[0])}. Those who answer under "
+            "their full name must give their exercise's number too."
+        )
+    elif not _is_heading(header[0]) and (other := next(filter(_is_heading, header), None)):
         notes.append(f"Students are named by the first column, and not by {quoted(other)}.")
     if cells.assumed_encoding:
         notes.append(
@@ -132,7 +152,7 @@ def _first_student(rows: list[Row]) -> int:
         widest = max(headers, key=lambda index: len(top[index].cells))
         return widest + 1
     if usual_width([row.cells for row in rows]) == 1:
-        return 0
+        return _count_titles([row.cells[0] for row in rows])
     # Titles fill one cell. A header in words that we do not know stands above a column of codes.
     start = next(index for index, row in enumerate(rows) if len(row.cells) > 1)
     first, *below = rows[start:]
@@ -143,10 +163,44 @@ def _first_student(rows: list[Row]) -> int:
     return start + is_header
 
 
+def _count_titles(lines: list[str]) -> int:
+    """How many lines at the top of a bare list have a title's words, or a year or a course's code.
+
+    What the lines further down have too is part of how this list names its students.
+    """
+    below = lines[max(1, min(_MAX_ROWS_ABOVE, (len(lines) + 1) // 2)) :]
+    marks = [_TITLE_WORDS, re.compile(r"^(?=.*[^\W\d])(?!.*@).*\d{3}")]
+    telling = [mark for mark in marks if below and not any(map(mark.search, below))]
+    return next(i for i, line in enumerate(lines) if not any(m.search(line) for m in telling))
+
+
+def _naming_columns(header: list[str], body: list[Row]) -> list[int]:
+    """The first column, unless it only counts the rows, or is half of a name that some share."""
+    is_counter = (
+        len(header) > 1
+        and _COUNTER_HEADING.fullmatch(header[0])
+        and all(row.cells[0].rstrip(".") == str(n) for n, row in enumerate(body[:2], 1))
+    )
+    if is_counter:
+        return [index + 1 for index in _parts_of_name(header[1:]) or [0]]
+    is_shared = len({name_key(row.cells[0]) for row in body}) < len(body)
+    return (is_shared and _parts_of_name(header)) or [0]
+
+
+def _parts_of_name(header: list[str]) -> list[int]:
+    """The columns of the given and the family name, if the first column is one of them."""
+    spellings = ["".join(name_words(cell)) for cell in header]
+    columns = [
+        i for part in _NAME_PARTS for i, each in enumerate(spellings) if part.fullmatch(each)
+    ]
+    return columns if len(columns) == len(_NAME_PARTS) and 0 in columns else []
+
+
 def _is_header(row: Row) -> bool:
     """Whether its first cell, or two others, are headings. One other may be a student's role."""
     headings = list(map(_is_heading, row.cells))
-    return headings[0] or sum(headings) > 1
+    is_counted = _COUNTER_HEADING.fullmatch(row.cells[0]) is not None
+    return headings[0] or sum(headings) + is_counted > 1
 
 
 def _is_heading(cell: str) -> bool:

@@ -9,7 +9,7 @@ from svmdesk.analysis.analysis import Analysis
 from svmdesk.data.sheet_options import DEFAULT_OPTIONS, SheetOptions
 from svmdesk.data.wording import counted
 from svmdesk.drawing.picture.figure import figure_of
-from svmdesk.homework.sheets.answers import marks_for
+from svmdesk.homework.sheets.answers import answers_asked, marks_for
 from svmdesk.homework.sheets.blocks import (
     Block,
     Drawing,
@@ -44,8 +44,13 @@ def question(analysis: Analysis, brief: SheetOptions = DEFAULT_OPTIONS) -> Hando
         worth = f" [{counted(marks_for(task, settings), 'mark')}]" if brief.number else ""
         blocks.append(say(f"{letter} {task_text(task, analysis)}{worth}"))
     if brief.number:
-        total = counted(sum(marks_for(task, settings) for task in brief.tasks), "mark")
-        blocks.append(say(f"Total: {total}. Give numbers as fractions, or to three decimals."))
+        total, answers = (
+            sum(marks_for(t, settings) for t in brief.tasks),
+            answers_asked(brief, settings),
+        )
+        shares = f": {len(answers)} for the final answers, and {total - len(answers)} for working"
+        text = f"Total: {counted(total, 'mark')}{shares * (0 < len(answers) < total)}."
+        blocks.append(say(f"{text} Give numbers as fractions, or to three decimals."))
     return Handout(brief.heading(settings, "question"), blocks)
 
 

@@ -9,6 +9,7 @@ from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number, vector
 
 _MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
+_LINE = "$w$ and $b$ in $w·x + b$,"  # some courses write w·x − b, which would lose the marks
 _TYPED = {
     SheetTask.ALPHA: "Find the support vectors and every point's multiplier $αᵢ$.",
     SheetTask.BOUNDARY: "Find {unknowns} and the width $d$ of the margin.",
@@ -24,7 +25,7 @@ def task_text(task: SheetTask, analysis: Analysis, *, on_paper: bool = True) -> 
     """
     settings = analysis.document.settings
     if not on_paper and task in _TYPED:
-        unknowns = "$w$, $b$" if settings.is_linear else "$b$"
+        unknowns = _LINE if settings.is_linear else "$b$"
         return _TYPED[task].format(unknowns=unknowns)
     match task:
         case SheetTask.PROBLEM:
@@ -35,7 +36,7 @@ def task_text(task: SheetTask, analysis: Analysis, *, on_paper: bool = True) -> 
         case SheetTask.ALPHA:
             return _alpha_task(analysis)
         case SheetTask.BOUNDARY:
-            wanted = "$w$ and $b$," if settings.is_linear else "$b$, the score $f(x)$"
+            wanted = _LINE if settings.is_linear else "$b$, the score $f(x)$"
             text = f"Find {wanted} and the width $d$ of the margin."
             can_draw = len(analysis.points.features) <= 2
             return f"{text} Draw the boundary and both edges of the margin." if can_draw else text

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmdesk.data.wording import counted
-from svmdesk.formats.atomic import write_text
+from svmdesk.export.gradebook import GRADEBOOK_KINDS, gradebook_kind, write_gradebook
 from svmdesk.homework.marking.feedback import TITLES
-from svmdesk.homework.marking.gradebook import GRADEBOOK, Entry, Gradebook, mark_class
+from svmdesk.homework.marking.gradebook import Entry, Gradebook, mark_class
 from svmdesk.model.errors import InputError
 from svmdesk.view.shell import dialogs
 from svmdesk.view.shell.exercise_dialog import LAST_SET
@@ -188,12 +188,12 @@ class MarkingDialog(QDialog):
         assert self._gradebook is not None
         stem, inputs = f"{self.folder.path().name}-marks", [self.responses.path()]
         path = dialogs.file_to_save(
-            self, "Save the gradebook", stem, [".csv"], lambda _: GRADEBOOK, inputs
+            self, "Save the gradebook", stem, list(GRADEBOOK_KINDS), gradebook_kind, inputs
         )
         if path is None:
             return
         try:
-            write_text(path, [self._gradebook.as_csv()], for_excel=True)
+            write_gradebook(path, self._gradebook)
         except InputError as error:
             self._refuse(error)
         else:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmdesk.model.errors import InputError
@@ -21,6 +21,7 @@ class PathField(QWidget):
         self.browse.setAccessibleName(f"Choose the {self._name}")
         self.browse.setAutoDefault(False)
         fill_layout(QHBoxLayout(self), self.box, self.browse).setContentsMargins(0, 0, 0, 0)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # or its label's mnemonic does nothing
         self.setFocusProxy(self.box)
 
     @property

@@ -9,8 +9,8 @@ from fractions import Fraction
 import pytest
 
 from svmdesk.cli.main import main
-from svmdesk.homework.marking.dates import fractions_behind
 from svmdesk.homework.marking.gradebook import mark_class
+from svmdesk.homework.marking.spreadsheets import fractions_behind
 from svmdesk.model.errors import InputError
 
 ANSWERS = ["w1", "w2", "b", "margin", "alpha", "support_vectors", "new_class"]
@@ -72,10 +72,43 @@ def other_class(row):
     return {"new_class": -int(row["new_class"])}
 
 
+def support(row):
+    """Each support vector's number and α, last first."""
+    return [(i, alpha) for i, alpha in enumerate(terms(row["alpha"]), 1) if alpha][::-1]
+
+
+def in_words(row):
+    return {
+        "margin": f"about {row['margin'][:6]} units",
+        "alpha": " and ".join(f"α{i} = {alpha}" for i, alpha in support(row)) + ", the rest are 0",
+        "new_class": {"1": "Class +1 (circle)", "-1": "the negative class"}[row["new_class"]],
+    }
+
+
+def only_of_support_vectors(row):
+    return {
+        "alpha": " ".join(f"{float(alpha):.3f}".replace(".", ",") for _, alpha in support(row)),
+        "support_vectors": ", ".join(f"x{'₀₁₂₃₄₅₆'[i]}" for i, _ in support(row)),
+    }
+
+
+def in_brackets(row, sign):
+    numbers = {name: float(row[name]) for name in ANSWERS[:3]}
+    return {name: f"({abs(x):.4f})" for name, x in numbers.items() if sign * x > 0}
+
+
 H = 0.5
 STUDENTS = {
     "fractions": (lambda row: scaled(row, 1), [1] * 7),
     "with working": (lambda row: {"margin": f"d = 2/‖w‖ ≈ {row['margin'][:6]}"}, [1] * 7),
+    "in words": (in_words, [1] * 7),
+    "α only of the support vectors": (only_of_support_vectors, [1] * 7),
+    "accounting format": (lambda row: in_brackets(row, -1), [1] * 7),
+    "mere brackets": (lambda row: in_brackets(row, 1), [1] * 7),
+    "two answers in a cell": (
+        lambda row: {"w1": "1, 2", "alpha": "a1=1, a1=2", "new_class": "+1 (square)"},
+        [0, 1, 1, 1, 0, 1, 0],
+    ),
     "three places": (lambda row: rounded(row, 3), [1] * 7),
     "two places": (lambda row: rounded(row, 2), [1] * 7),
     "rescaled": (
@@ -134,6 +167,73 @@ def test_alpha_and_support_vectors_that_follow_from_a_wrong_guess(folder, key, t
         assert (entry.mark("alpha"), entry.mark("support_vectors")) == (H, H)
 
 
+def test_coordinates_equal_alphas_and_rough_rounding(folder, write):
+    # Exercise 3 has w = (3/17, −5/17) and b = 10/17, from points 2 and 3 at (4, 1) and (1, 6).
+    text = "exercise|w1|w2|b|alpha|support_vectors\n3|0.2|-0.3|0.6|α₂ = α₃ = 1/17|(4,1) and (1,6)"
+    entry = mark_class(folder, write("r.csv", text)).entries[2]
+    assert (entry.mark("alpha"), entry.mark("support_vectors"), entry.percent) == (1, 1, 40)
+    assert "rounded to too few digits" in entry.feedback
+
+
+QUESTIONS = [
+    "w₁",
+    "Find w2",
+    "What is b?",
+    "Part b: Width d of the margin",
+    "Multipliers α (one for each point)",
+    "(b) Which points are support vectors?",
+    "Class of the new point",
+]
+
+
+@pytest.mark.parametrize(
+    ("who", "beside"),
+    [
+        ({"Name": "", "Your name": "Student É{}"}, ["Points - {}", "Feedback - {}"]),
+        ({"Name": "Someone", "Username": "Student É{}"}, ["{} [Score]", "{} [Feedback]"]),
+        ({"Last name": "É{}", "First name": "Student"}, []),
+        ({"Name": "Student Middle É{}", "The number of your exercise": "{}"}, []),
+    ],
+)
+def test_a_quiz_whose_headings_are_questions(folder, key, tmp_path, who, beside):
+    header = ["ID", *who, *(each.format(q) for q in QUESTIONS for each in [*beside, "{}"])]
+    rows = [
+        dict.fromkeys(header, "0")
+        | {heading: cell.format(number) for heading, cell in who.items()}
+        | {question: row[name] for question, name in zip(QUESTIONS, ANSWERS, strict=True)}
+        for number, row in enumerate(key[:2], 1)
+    ]
+    rows[1] |= {heading: cell.format(2).replace(" Middle", "") for heading, cell in who.items()}
+    book = mark_class(folder, save(tmp_path / "r.csv", rows, header))
+    assert book.summary == f"Marked 2 of {SIZE} students, with a mean of 100% (7.0 of 7 marks)."
+    assert "“What is b?” as b" in book.notes[-1]
+
+
+def test_a_workbook_keeps_fractions_as_text_and_marks_as_numbers(folder, write, tmp_path):
+    from openpyxl import load_workbook
+
+    path, out = write("r.csv", "exercise,w1,w2,b\n1,1/5,=1+1,-9/5\n"), tmp_path / "marks.xlsx"
+    command = ["mark", str(folder), str(path), "-o", str(out)]
+    assert [main(command), main(command)] == [0, 0]
+    book = load_workbook(out)
+    cells = book.active[2]
+    assert [c.value for c in cells[:9]] == [
+        "01",
+        "Student É1",
+        "1/5",
+        "=1+1",
+        "-9/5",
+        1,
+        0,
+        1,
+        66.7,
+    ]
+    assert cells[3].data_type == "s"
+    book.properties.lastModifiedBy = "Lecturer"
+    book.save(out)
+    assert main(command) == 2
+
+
 def test_the_command_on_a_forms_export(folder, key, tmp_path, capsys):
     slips = [row | scaled(row, -1, ["w1"]) for row in key[1:4]]
     rows = [
@@ -179,7 +279,7 @@ def test_fractions_that_became_dates(folder, key, tmp_path, day_first):
     rows = [row | {name: as_excel_saves(row[name]) for name in ANSWERS[:3]} for row in key]
     book = mark_class(folder, save(tmp_path / "r.csv", rows))
     assert {entry.percent for entry in book.entries} == {100}
-    assert "turned some answers into dates" in book.notes[0]
+    assert "may have changed some answers" in book.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Recovers a fraction that a spreadsheet has turned into a date, as it turns 1/4 into 4-Jan."""
+"""Recovers what a spreadsheet has changed: it turns 1/4 into 4-Jan, and may show −2 as (2)."""
 
 import re
 from datetime import date, timedelta
@@ -10,10 +10,30 @@ from svmdesk.homework.sets.roster import name_words
 _MONTHS = MONTH_NUMBERS | {"mrz": 3, "mai": 5, "okt": 10, "dez": 12}  # as German Excel has them
 _ISO = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]00:00(?::00)?)?")
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?: 0?0:00(?::00)?)?")
+_BRACKETED = re.compile(r"\(\s*(\d*[.,]?\d+)\s*\)")
 _SERIALS = range(36526, 73051)  # how a spreadsheet stores the days from 2000 to 2099
 _SERIAL_EPOCH = date(1899, 12, 30)
 # Where 3/20 is no day and month, it becomes the first of March 2020.
 _YEARS_FROM_DENOMINATORS = range(2013, 2021)
+
+
+class Habits(NamedTuple):
+    """How the spreadsheet that held a table reads dates and shows negative numbers."""
+
+    day_first: bool
+    brackets_negate: bool
+
+
+HABITS = [Habits(day, brackets) for brackets in (False, True) for day in (False, True)]
+
+
+def readings(name: str, cell: str, habits: Habits) -> list[str]:
+    """What may have been typed as this answer, in a cell that now holds this text."""
+    if name != "support_vectors" and (bracketed := _BRACKETED.fullmatch(cell)):
+        return ["-" * habits.brackets_negate + bracketed[1]]
+    fractions = fractions_behind(cell, day_first=habits.day_first)
+    may_be_meant = name == "support_vectors" or not fractions  # as 1-3-12 may
+    return [cell] * may_be_meant + fractions
 
 
 class Date(NamedTuple):
