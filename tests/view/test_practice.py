@@ -81,8 +81,8 @@ def test_from_the_question_through_hints_to_the_solution(user, project):
         assert user.settle().model is None
         assert not re.search(SECRETS, all_text(window))
     window.pages.show(Page.PICTURE)
-    with user.qtbot.waitActive(window):  # no window manager gives it back after a dialog
-        window.activateWindow()
+    window.activateWindow()  # no window manager gives it back after a dialog
+    user.qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
     for name, text in RIGHT.items():
         user.enter(boxes[name], text)
     assert panel.score.text() == "Every answer is right."

@@ -167,6 +167,12 @@ def test_alpha_and_support_vectors_that_follow_from_a_wrong_guess(folder, key, t
         assert (entry.mark("alpha"), entry.mark("support_vectors")) == (H, H)
 
 
+def test_the_sheet_says_which_line_it_means_and_what_percent_is_out_of(folder):
+    sheet = (folder / "01-question.tex").read_text("utf-8")
+    assert "Total: 10 marks: 7 for the final answers, and 3 for working." in sheet
+    assert "x+b" in sheet.replace(" ", "")
+
+
 def test_coordinates_equal_alphas_and_rough_rounding(folder, write):
     # Exercise 3 has w = (3/17, −5/17) and b = 10/17, from points 2 and 3 at (4, 1) and (1, 6).
     text = "exercise|w1|w2|b|alpha|support_vectors\n3|0.2|-0.3|0.6|α₂ = α₃ = 1/17|(4,1) and (1,6)"
