@@ -238,6 +238,7 @@ class MainWindow(QMainWindow):
         workspace.history.indexChanged.connect(lambda: commands.refresh("undo", "redo"))
         self.theme.changed.connect(self._paint_icons)
         self._paint_icons()
+        self._refresh_commands()  # a button that does not apply must not widen the first window
 
     def _connect(self) -> None:
         workspace = self.workspace

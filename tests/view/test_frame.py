@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, QTabBar, QToolButton
 
 from svmdesk.view.pages import Page
+from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -47,7 +48,8 @@ def test_at_most_thirty_controls_at_first_and_sixty_menu_items_in_all(user):
 
     # Hidden items count too, as do those that Export has on any page.
     export = window.commands.menus["export"]
-    menus = [menu for menu in window.menuBar().findChildren(QMenu) if menu is not export]
+    titled = (menu for menu in window.menuBar().findChildren(QMenu) if menu.title())
+    menus = [menu for menu in titled if menu is not export]
     listed = [action for menu in menus for action in menu.actions() if not action.isSeparator()]
     names = {name for host in window.pages.hosts.values() for name in host.exports} - {"|"}
     listed += [window.commands[name] for name in names]
@@ -135,3 +137,14 @@ def test_keys_do_not_act_on_points_that_the_page_does_not_show(user):
         user.window.pages.switch.buttons[0].setFocus()
         user.keys(Key.Key_Delete, "f")
     assert user.workspace.document is before
+
+
+def test_the_gallery_draws_each_example_and_opens_the_chosen_one(user):
+    user.do("Examples")
+    gallery = QApplication.activeModalWidget()
+    user.qtbot.waitUntil(lambda: not gallery.findChild(Runner).busy, timeout=60_000)
+    for row in range(gallery.list.count()):
+        image = gallery.list.item(row).icon().pixmap(gallery.list.iconSize()).toImage()
+        assert len({image.pixel(x, y) for x in range(0, 150, 3) for y in range(0, 100, 3)}) > 3
+    user.choose("Moons")
+    assert user.workspace.name == "Example: Moons"

@@ -1,7 +1,7 @@
 """The notices and hints that the banner above the plot shows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from svmdesk.analysis.analysis import Analysis
@@ -10,7 +10,7 @@ from svmdesk.data.wording import counted
 from svmdesk.model.errors import InputError, Remedy
 from svmdesk.phrasing.note import Note
 from svmdesk.phrasing.remarks import no_hard_margin, overlapping_classes, unproved_note
-from svmdesk.view.picture.canvas.gestures import Tool, tool_applies
+from svmdesk.view.picture.canvas.gestures import ADDING_TOOLS, Tool, tool_applies
 from svmdesk.view.shell.reading_choices import reading_choices
 from svmdesk.view.shell.remedies import SHOW_DATA, button_title, single_remedies
 from svmdesk.workspace.suggestions import suggestion_for
@@ -57,6 +57,9 @@ def for_the_banner(workspace: Workspace, tool: Tool) -> list[Notice]:
     The hint stands alone, except that an untouched example keeps its suggestion at the end.
     """
     found = sorted(_notices(workspace), key=lambda notice: notice.quiet)
+    if workspace.document.is_blank and found:
+        text = tool.value if tool in ADDING_TOOLS else found[0].text
+        return [Notice(text, (_ANOTHER_TASK,), quiet=True)]
     if tool is not Tool.SELECT:
         found.insert(sum(not notice.quiet for notice in found), Notice(tool.value, quiet=True))
     elif not found or (suggestion_for(workspace) and not workspace.history.canUndo()):
@@ -76,8 +79,7 @@ def _notices(workspace: Workspace) -> Iterator[Notice]:
     for doubt in workspace.document.doubts:
         yield doubt_question(doubt, workspace)
     if (obstacle := obstacle_to(figure.analysis)) is not None:
-        notice = of_note(obstacle)
-        yield replace(notice, offers=(_ANOTHER_TASK,)) if workspace.document.is_blank else notice
+        yield of_note(obstacle)
     yield from (of_note(note) for note in figure.remarks if note.urgent)
     yield from (of_note(note) for note in figure.table_notes if asks_the_user(note))
     for note in figure.remarks:  # those without a remedy are in the side panel

@@ -1,6 +1,6 @@
 """The gallery of examples, each with a small picture of its solution."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -25,7 +25,14 @@ from svmdesk.workspace.opening import EXAMPLES, Example, open_example
 from svmdesk.workspace.suggestions import SUGGESTIONS
 
 _PICTURE, _ZOOM, _COLUMNS = QSize(150, 104), 0.45, 5
-_CLUTTER = Layer.GRID, Layer.SLACKS, Layer.MARGIN_BAND, Layer.NORMAL, Layer.SUPPORT
+_CLUTTER = (
+    Layer.GRID,
+    Layer.SLACKS,
+    Layer.SLACK_LABELS,
+    Layer.MARGIN_BAND,
+    Layer.NORMAL,
+    Layer.SUPPORT,
+)
 _VIEW = ViewState(hidden_layers=frozenset(layer.name for layer in _CLUTTER))
 
 
@@ -44,23 +51,25 @@ def show_gallery(parent: QWidget, style: Style, open_it: Callable[[Example], obj
     tiles.setResizeMode(QListView.ResizeMode.Adjust)
     tiles.setIconSize(_PICTURE)
     tiles.setGridSize(cell)
+    tiles.setViewportMargins(8, 12, 0, 0)
     rows = -(-len(choices) // _COLUMNS)
-    tiles.setMinimumSize(_COLUMNS * cell.width() + 24, rows * cell.height() + 8)
+    tiles.setMinimumSize(_COLUMNS * cell.width() + 32, rows * cell.height() + 20)
 
-    def show(figures: list[Figure] | list[None]) -> None:
-        for row, figure in enumerate(figures):
-            tiles.item(row).setIcon(_thumbnail(figure, style, gallery.devicePixelRatioF()))
+    def show(tile: tuple[int, Figure | None]) -> None:
+        row, figure = tile
+        tiles.item(row).setIcon(_thumbnail(figure, style, gallery.devicePixelRatioF()))
 
-    show([None] * len(choices))
+    for row in range(len(choices)):
+        show((row, None))
     runner = Runner("Drawing", gallery)
-    runner.start(_solve_examples, show)
+    runner.follow(_solve_examples, show)
     gallery.finished.connect(runner.close)
     gallery.open()
 
 
-def _solve_examples(progress: Progress) -> list[Figure]:
-    documents = (open_example(example).document for example in EXAMPLES)
-    return [figure_of(solved(unsolved(document), None, progress)) for document in documents]
+def _solve_examples(progress: Progress) -> Iterator[tuple[int, Figure]]:
+    for row, example in enumerate(EXAMPLES):
+        yield row, figure_of(solved(unsolved(open_example(example).document), None, progress))
 
 
 def _thumbnail(figure: Figure | None, style: Style, pixel_ratio: float) -> QIcon:

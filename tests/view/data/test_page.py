@@ -327,7 +327,8 @@ def test_it_fits_a_small_screen_and_starts_the_search(user):
 
 def test_a_new_plane_becomes_a_regression_or_a_search_for_outliers(user):
     user.do("New")
-    page = user.data()
+    user.press(user.window.banner.button)
+    page = user.window.data_page
     user.press(page.task_bar.tasks.buttons[1])
     user.press(page.banner.button)
     user.keys("a")
