@@ -13,7 +13,7 @@ from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.highlights import Highlights
 from svmdesk.drawing.picture.page import page_of
 from svmdesk.drawing.shapes.primitives import Box, Measure, Shape, Text
-from svmdesk.drawing.shapes.style import LIGHT, Style
+from svmdesk.drawing.shapes.style import LIGHT, Palette, Style
 from svmdesk.phrasing.captions import live_names
 from svmdesk.phrasing.companions import HIDDEN
 from svmdesk.phrasing.evaluations.registry import phrasing_of
@@ -56,7 +56,8 @@ class Slide:
     def values(self) -> dict[str, str]:
         """The caption's live values."""
         marked, evaluation = self.highlights, self.results.evaluation
-        subject = Subject(self.figure.analysis, marked.selected, marked.probe, evaluation)
+        error = self.figure.trial.error if self.figure.trial else ""
+        subject = Subject(self.figure.analysis, marked.selected, marked.probe, evaluation, error)
         return live_values(live_names(self.scene.script.caption), subject)
 
     @property
@@ -107,18 +108,23 @@ def slide_parts(slide: Slide, measure: Measure) -> list[Part]:
 
 
 def figure_parts(
-    slide: Slide, width: float, height: float, measure: Measure, zoom: float = _ZOOM
+    slide: Slide,
+    width: float,
+    height: float,
+    measure: Measure,
+    zoom: float = _ZOOM,
+    palette: Palette = LIGHT,
 ) -> list[Part]:
     """All that a scene shows but its title and caption, in an area of this size."""
     scene, figure, view = slide.scene, slide.figure, slide.scene.view
     if scene.script.is_text_only:
         return []
-    style, box = Style(LIGHT, measure, zoom).in_view(view), Box(0, 0, width, height)
+    style, box = Style(palette, measure, zoom).in_view(view), Box(0, 0, width, height)
     if scene.stage.page == "evaluate":
         return [Part(0, 0, _evaluation_shapes(slide, box, style))]
     shapes = list[Shape]()
     if "held_out" in scene.script.controls:  # the room is kept while the answer is hidden
-        shapes, box = footnotes([("; ".join(slide.scores), LIGHT.ink)], box, style)
+        shapes, box = footnotes([("; ".join(slide.scores), palette.ink)], box, style)
     if view.beside is not None:
         width *= _PLOT_SHARE
         beside = Box(width, 0, box.width - width, box.height)
@@ -132,6 +138,7 @@ def figure_parts(
         height=box.height,
         zoom=zoom,
         highlights=slide.highlights,
+        palette=palette,
     )
     return [Part(0, 0, plot.shapes), Part(0, 0, shapes)]
 
@@ -145,7 +152,7 @@ def _evaluation_shapes(slide: Slide, box: Box, style: Style) -> list[Shape]:
     shapes = list[Shape]()
     if results.evaluation is not None:
         lead = phrasing_of(results.evaluation).lead
-        notes = (lead.sentence, LIGHT.ink), (lead.headline, LIGHT.faint)
+        notes = (lead.sentence, style.palette.ink), (lead.headline, style.palette.faint)
         shapes, box = footnotes(notes, box, style)
     width = min(box.width / len(charts), 1.7 * box.height)
     left = (box.width - width * len(charts)) / 2

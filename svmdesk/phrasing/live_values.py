@@ -38,6 +38,7 @@ class Subject:
     selected: Indices  # indices of points
     probe: Floats | None = None
     evaluation: Evaluation | None = None
+    trial_error: str = ""  # that of the unseen points or of the fold on show
 
     @property
     def machine(self) -> Machine:
@@ -62,6 +63,12 @@ class Subject:
         if self.probe is None:
             return float(self.machine.fitted[self.point])
         return float(self.machine.scores(self.probe[None])[0])
+
+    @property
+    def signed_score(self) -> float:
+        """y·f(x) of the selected point."""
+        _required(self.analysis.rule)
+        return float(self.machine.sides.margins[self.point])
 
     def along_w(self, length: float) -> float:
         return length / _required(math.hypot(*self.linear.w) or None)
@@ -149,6 +156,9 @@ LIVE_VALUES = {
     "errors": LiveValue(
         "the number misclassified", lambda s: str(_required(s.analysis.rule).confusion.errors)
     ),
+    "outside": LiveValue(
+        "the number of points with slack", lambda s: str(np.count_nonzero(s.machine.slack))
+    ),
     "accuracy": LiveValue(
         "the training accuracy", lambda s: percent(_required(s.analysis.rule).confusion.accuracy)
     ),
@@ -159,11 +169,16 @@ LIVE_VALUES = {
     "nu": LiveValue("the setting ν", lambda s: s.setting("nu")),
     "threshold": LiveValue("the threshold", lambda s: s.setting("threshold")),
     "x": LiveValue("the probe, or the selected point", lambda s: _vector(s.x)),
+    "inner": LiveValue("w·x there", lambda s: _steady(float(s.linear.w @ s.x))),
     "f": LiveValue("the score f(x) there", lambda s: _steady(s.score)),
     "distance": LiveValue("f(x)/‖w‖ there", lambda s: _steady(s.along_w(s.score))),
     "projection": LiveValue("w·x/‖w‖ there", lambda s: _steady(s.along_w(float(s.linear.w @ s.x)))),
     "alpha": LiveValue("the selected point's α", lambda s: _steady(abs(s.machine.beta[s.point]))),
     "xi": LiveValue("the selected point's ξ", lambda s: _steady(s.machine.slack[s.point])),
+    "yf": LiveValue("the selected point's y·f(x)", lambda s: _steady(s.signed_score)),
+    "unseen": LiveValue(
+        "the error on the unseen points, or on the fold", lambda s: _required(s.trial_error or None)
+    ),
     "held_out": LiveValue("the held-out score", _held_out, True),
     "auc": LiveValue(
         "the held-out AUC", lambda s: f"{_required(_classes(s).ranking).auc:.3f}", True

@@ -18,8 +18,12 @@ def error_count(is_wrong: Mask, *, finds_outliers: bool) -> str:
 
 
 def error_size(errors: Floats) -> str:
+    return f"RMSE {root_mean_square(errors)}"
+
+
+def root_mean_square(errors: Floats) -> str:
     largest = float(np.abs(errors).max()) or 1.0  # divided by, so that no square overflows
-    return f"RMSE {number(largest * float(np.sqrt(np.mean(np.square(errors / largest)))), 3)}"
+    return number(largest * float(np.sqrt(np.mean(np.square(errors / largest)))), 3)
 
 
 def compared(name: str, tested: str, training: str) -> str:

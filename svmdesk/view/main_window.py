@@ -38,11 +38,11 @@ from svmdesk.view.picture.page import PicturePage
 from svmdesk.view.picture.panels.side_panel import SidePanel
 from svmdesk.view.practice.host import PracticeHost
 from svmdesk.view.predict.host import PredictHost
+from svmdesk.view.presenting.player import PlayButton
 from svmdesk.view.presenting.presenter import Presenter
 from svmdesk.view.presenting.scene_dialog import ask_for_scene
 from svmdesk.view.shell.dialogs import show_message
 from svmdesk.view.shell.handler_guard import guard_handlers
-from svmdesk.view.shell.help_pages import show_page
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
 from svmdesk.view.staging import Staging
@@ -87,6 +87,8 @@ class MainWindow(QMainWindow):
         self.frame = Frame(workspace, evaluator, theme, pages, self.practice)
         self.practice.began.connect(partial(self.frame.show_side_panel, True))
         self.scene = self.frame.scene
+        for each in picture.trials.samples.sliders:
+            each.add_button(PlayButton(each.slider, self.scene.player, theme))
         Staging(workspace, pages, self.frame, side.tabs)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, self.frame.drawer
@@ -207,7 +209,7 @@ class MainWindow(QMainWindow):
             *teaching_exports(self, workspace, self.picture),
             *self.scene.commands(),
             *full_screen_commands(workspace, theme, presenter, canvas),
-            *help_commands(commands, partial(show_page, self)),
+            *help_commands(commands, self, self.theme),
             Command("solve", "Solve", workspace.solve),
         ):
             commands.add(command)

@@ -14,7 +14,8 @@ def current_values(
     """They agree with the picture. Once that has fallen behind the document, they are pending."""
     analysis, is_hidden = workspace.figure.analysis, workspace.view.answer_hidden
     evaluation = evaluator.latest if evaluator.is_current and analysis.model else None
-    subject = Subject(analysis, workspace.selected_points, workspace.probe, evaluation)
+    error = trial.error if (trial := workspace.figure.trial) else ""
+    subject = Subject(analysis, workspace.selected_points, workspace.probe, evaluation, error)
     values = live_values(names, subject)
     is_behind = workspace.trainer.seconds_behind > GRACE_MS / 1000 or not workspace.is_editable
     if is_behind or (is_hidden and analysis.model is not None):

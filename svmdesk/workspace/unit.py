@@ -22,10 +22,20 @@ UNIT_NAME = "A unit on the SVM"
 
 
 def open_unit() -> Opened:
-    described = tomllib.loads(files("svmdesk.resources").joinpath("unit.toml").read_text("utf-8"))
-    scenes = tuple(map(_scene, described["scenes"]))
+    scenes = tuple(map(_scene, _described_scenes()))
     first = scenes[0]
     return Opened(first.document, first.view, Lesson(scenes, 0), is_example=True)
+
+
+def unit_scene(title: str) -> LessonScene:
+    """One scene, without the time that it takes to prepare the others."""
+    return _scene(next(each for each in _described_scenes() if each["title"] == title))
+
+
+@cache
+def _described_scenes() -> tuple[dict[str, Any], ...]:
+    text = files("svmdesk.resources").joinpath("unit.toml").read_text("utf-8")
+    return tuple(tomllib.loads(text)["scenes"])
 
 
 def _scene(described: dict[str, Any]) -> LessonScene:

@@ -82,6 +82,11 @@ class User:
             self.choose(title)
         self.settle()
 
+    def go_to_scene(self, title):
+        """Go to the scene with this title, through the list of scenes."""
+        titles = [scene.script.title for scene in self.workspace.lesson.scenes]
+        self.do("Go to scene", f"{titles.index(title) + 1}  {title}")
+
     def unfold(self, widget):
         """Open the fold that hides a widget, if there is one."""
         for fold in self.window.findChildren(Fold):

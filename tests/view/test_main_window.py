@@ -264,11 +264,27 @@ def test_every_control_has_an_accessible_name(user):
 
 @pytest.mark.parametrize(
     ("page", "words"),
-    [("The theory", "2/‖w‖"), ("Shortcuts", "Flip class"), ("About svmdesk", "Fisher")],
+    [("Shortcuts", "Flip class"), ("About svmdesk", "Fisher")],
 )
 def test_help(user, page, words):
     user.do(page)
     assert words in user.window.findChild(QDialog).findChild(QTextBrowser).toPlainText()
+
+
+def test_the_theory_has_sections_whose_pictures_follow_the_theme(user):
+    user.do("The theory")
+    user.do("The theory")
+    (dialog,) = user.window.findChildren(QDialog)
+    QTest.keyClicks(dialog.titles, "One")
+    page = dialog.page
+    assert (page.title.text(), "needs no label" in page.text.text) == ("One class", True)
+    user.qtbot.waitUntil(lambda: page.picture.slide is not None, timeout=30_000)
+    assert page.picture.slide.figure.finds_outliers
+    for appearance, is_light in (("Dark", False), ("Light", True)):
+        user.window.theme.set_appearance(appearance)
+        image = page.picture.grab().toImage()
+        inside = image.pixelColor(image.width() // 4, image.height() // 2)
+        assert (inside.lightness() > 128, inside != image.pixelColor(0, 0)) == (is_light, True)
 
 
 def test_an_unexpected_error_is_logged_and_can_be_copied(user, tmp_path):

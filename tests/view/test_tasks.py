@@ -197,19 +197,19 @@ def test_scenes_of_both_tasks_are_saved_reopened_presented_and_made_slides(user,
     user.will_answer(tmp_path / "unit.svmdesk")
     user.do("Save as")
     user.drop(tmp_path / "unit.svmdesk")
-    user.do("Go to scene", "14  Regression: a tube instead of a margin")
+    user.go_to_scene("A kernel bends the tube")
     user.do("Present")
     with user.qtbot.waitActive(user.window):  # offscreen, a closed dialog returns no focus
         user.window.activateWindow()
     controls, before = user.window.scene.controls, user.machine.support_count
     user.enter(controls.epsilon.box, "0.5")
     assert user.machine.support_count < before
-    assert controls.readout.text().startswith(f"{user.machine.support_count} support vectors")
+    assert user.window.scene.caption.values["support"] == str(user.machine.support_count)
     user.keys(Qt.Key.Key_PageDown)
     assert controls.nu.isVisible() and not controls.cost.isVisible()
     user.enter(controls.nu.box, "0.5")
-    assert 30 < int(controls.readout.text().split("unusual: ")[1].split()[0]) <= 37
-    lesson = Lesson(user.workspace.lesson.scenes[-2:])
+    assert 30 < int(user.window.scene.caption.values["outside"]) <= 37
+    lesson = Lesson(user.workspace.lesson.scenes[-3:-1])
     assert [slide.figure.model.settings.kernel for slide in slides_of(lesson, no_progress)] == [
         "rbf"
     ] * 2

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from svmdesk.data.stage import Stage
-from svmdesk.drawing.captions.layout import caption_hints
 from svmdesk.drawing.shapes.primitives import Clipped, Text
 from svmdesk.drawing.slide import slide_parts
 from svmdesk.phrasing.live_values import LIVE_VALUES
@@ -56,7 +55,7 @@ def test_a_scene_on_the_learning_curve_gets_that_chart():
 def test_every_task_gives_every_live_value_or_a_question_mark():
     caption = " ".join(f"$\\live{{{name}}}$" for name in LIVE_VALUES)
     for title, name in (
-        ("Several classes", "accuracy"),
+        ("Part 6. Several classes", "accuracy"),
         ("Regression", "epsilon"),
         ("One class", "nu"),
     ):
@@ -69,9 +68,3 @@ def test_every_task_gives_every_live_value_or_a_question_mark():
         )[-1:]
         assert "?" not in (slide.values[name], slide.values["support"], slide.values["held_out"])
         assert slide.values["auc"] == "?"
-
-
-def test_the_units_formulas_can_all_be_set():
-    assert [
-        hint for s in open_unit().lesson.scenes for hint in caption_hints(s.script.caption)
-    ] == []

@@ -28,6 +28,8 @@ _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁾ⁱⁿᵀ]+")
 _DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let)(?![a-zA-Z])")
 _TEXT = re.compile(r"(?<=\\text\{)([^{}]*)")
 _BARE_PERCENT = re.compile(r"(?<!\\)%")
+# Outside braces, a norm's bars would stretch to the tallest part of the whole formula.
+_NORM = re.compile(r"(?<!\\left)(?<!\\right)(‖|\\\|)[^‖|{}]+?(?<!\\right)\1")
 # A sign after a bracket or a relation, which would otherwise be spaced like a subtraction.
 _SIGN = re.compile(r"((?:[(\[,=<>≤≥≈]|\\(?:[gl]eq?|approx|in)) *)([-−+±]|\\pm(?![a-z]))")
 
@@ -111,7 +113,8 @@ def _plain_tex(tex: str) -> str:
     parts = _TEXT.split(tex)  # those at odd indices are text, which the typesetter does not escape
     parts[1::2] = [escape(text, quote=False).replace(r"\%", "%") for text in parts[1::2]]
     parts[::2] = [_SIGN.sub(r"\1{\2}", _BARE_PERCENT.sub(r"\\%", part)) for part in parts[::2]]
-    return re.sub(r"\\[lr]Vert", r"\\|", "".join(parts))
+    parts[::2] = [_NORM.sub(r"{\g<0>}", re.sub(r"\\[lr]Vert", r"\\|", part)) for part in parts[::2]]
+    return "".join(parts)
 
 
 def _outlines(tex: str, is_display: bool) -> Typeset:

@@ -25,8 +25,8 @@ from svmdesk.phrasing.captions import (
 # All in font sizes.
 _FORMULA_SCALE = 1.14  # the formulas' font has smaller letters than that of the words
 _ASCENT, _DESCENT = 0.98, 0.36  # of a row of words
-_CLEARANCE = 0.12  # above and below a taller formula
-_LINE_GAP, _EMPTY_LINE = 0.34, 0.5
+_CLEARANCE = 0.2  # above and below a taller formula
+_LINE_GAP, _EMPTY_LINE = 0.42, 0.6
 _MIDDLE = 0.35  # a Text's y is this far above its baseline
 
 _SMALLEST_FONT = 9

@@ -35,7 +35,7 @@ def cell_shapes(cells: Sequence[Cell], view: Viewport, style: Style) -> list[Sha
         if not text:
             continue
         size = min(style.font + 1, height - 2)
-        size = min(size, size * (width - 2) / style.measure(text, size)) // 1 if size > 1 else 0
+        size = min(size, size * 0.86 * width / style.measure(text, size)) // 1 if size > 1 else 0
         if size >= _SMALLEST_FONT:
             figures.append(Text(float(centre[0]), float(centre[1]), text, style.palette.ink, size))
     return shades + figures

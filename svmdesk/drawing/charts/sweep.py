@@ -115,8 +115,8 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
             text = f"{100 * score:.1f}" if is_share else r_squared_text(score)
             cells.append(Cell(*cell, style.palette.positive, depth, text))
             if trial is best:
-                edge = drawn.viewport.pixels(np.array([cell]) + np.array([0.5, 0]))
-                marks.append(Markers(edge - np.array([8, 0]) * style.zoom, _star(style)))
+                corner = drawn.viewport.pixels(np.array([cell]) + 0.5)  # clear of the number
+                marks.append(Markers(corner + np.array([-6, 6]) * style.zoom, _star(style)))
         if is_on_grid:
             cell = sweep.costs.index(C), sweep.gammas.index(gamma)
             marks.insert(0, outlined(cell, drawn.viewport, frame_pen))

@@ -53,6 +53,7 @@ class Trial:
     predicted: Floats | None = None  # for those points, if the vertical axis is their label
     looks: tuple[Look, ...] = ()  # of those points
     fold: tuple[int, int] | None = None  # its index, and the number of folds
+    error: str = ""  # of the added points: the share that is wrong, or their RMSE
 
 
 @dataclass(frozen=True, eq=False)

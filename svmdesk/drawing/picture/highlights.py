@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmdesk.data.stage import Stage
-from svmdesk.drawing.picture import kernel_overlay, overlay
+from svmdesk.drawing.picture import kernel_overlay, overlay, votes
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.plane import PlaneKind
 from svmdesk.drawing.picture.scene import MAX_MARKERS
@@ -48,6 +48,7 @@ class Highlights:
         if self.probe is not None and figure.plane.kind is not PlaneKind.HELD_OUT:
             figure = figure.drawn
             over += kernel_overlay.probe_term_lines(figure, self.probe, view, style, labels)
+            over += votes.probe_votes(figure, self.probe, view, style, labels)
             over += overlay.probe_marks(figure, self.probe, view, style, labels)
         return under, over
 

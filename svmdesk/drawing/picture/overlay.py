@@ -5,7 +5,7 @@ import textwrap
 
 import numpy as np
 
-from svmdesk.data.wording import counted
+from svmdesk.data.wording import counted, shortened
 from svmdesk.drawing.picture.assessed_lines import DrawnUserLine
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.picture.layers.lines import HANDLE_PIXELS, handles_of, user_line_colour
@@ -24,6 +24,7 @@ from svmdesk.phrasing.notation import number
 from svmdesk.phrasing.summary import cell_text
 
 _TOOL_TIP_CELLS = 4
+_NAME_LENGTH = 30
 _PROBE_LABEL_OFFSETS = (17, 40, 80)  # pixels; the first at which the label fits is used
 
 
@@ -127,6 +128,8 @@ def probe_marks(
     prediction, centre = prediction_at(model, x, 3), viewport.pixels(position)
     look = int(figure.look_indices(np.array([prediction.value]))[0])
     colour, text = style.class_colour(look), prediction.text
+    if len(model.machines) > 1:  # no one score decides, and the votes are listed
+        text = shortened(prediction.class_name, _NAME_LENGTH)
     for offset in _PROBE_LABEL_OFFSETS:
         sides = around(centre[0, 0], centre[0, 1], offset * style.zoom)
         if labels.beside(text, style.palette.ink, sides, insist=True):

@@ -14,7 +14,7 @@ from svmdesk.drawing.picture.scene import MAX_MARKERS, Scene
 from svmdesk.drawing.shapes.legend import legend, shortened
 from svmdesk.drawing.shapes.page_size import PageSize
 from svmdesk.drawing.shapes.primitives import Box, Clipped, Measure, Segments, Shape, Text, outline
-from svmdesk.drawing.shapes.style import LIGHT, Style
+from svmdesk.drawing.shapes.style import LIGHT, Palette, Style
 from svmdesk.drawing.shapes.viewport import Viewport, with_equal_scales
 from svmdesk.phrasing.summary import settings_in_words
 
@@ -74,13 +74,14 @@ def page_of(
     highlights: Highlights = NO_HIGHLIGHTS,
     has_title: bool = True,
     has_legend: bool = True,
+    palette: Palette = LIGHT,
 ) -> Page:
     """Lay out a figure with the view's axis ranges, or else with ranges that fit the points.
 
     If the page's `height` is given, it overrides `plot_height`: the plot gets the height that the
     title, axis title and legend leave. `zoom` scales text and markers.
     """
-    style, ink = Style(LIGHT, measure, zoom).in_view(view), LIGHT.ink
+    style, ink = Style(palette, measure, zoom).in_view(view), palette.ink
     equal = view.equal_axes if view.ranges else figure.suits_equal_axes
     ranges = view.ranges or figure.ranges
     title = _title(figure, width - 24 * zoom, style) if has_title else []
@@ -147,8 +148,8 @@ def _title(figure: Figure, width: float, style: Style) -> list[str]:
 
 
 def _axes(figure: Figure, viewport: Viewport, style: Style, width: float) -> list[Shape]:
-    box, font, ink, tick = viewport.box, style.font, LIGHT.ink, 4 * style.zoom
-    frame, strokes, shapes = style.pen(LIGHT.faint, 0.8), [], list[Shape]()
+    box, font, ink, tick = viewport.box, style.font, style.palette.ink, 4 * style.zoom
+    frame, strokes, shapes = style.pen(style.palette.faint, 0.8), [], list[Shape]()
     x_ticks, y_ticks = axis_ticks(figure, viewport, style)
     for value, text in x_ticks:
         x = viewport.pixels(np.array([value, 0]))[0]

@@ -24,7 +24,8 @@ from svmdesk.model.evaluation.held_out import HeldOut
 from svmdesk.model.magnitudes import LARGEST
 from svmdesk.model.tasks.outliers import USUAL
 from svmdesk.model.tasks.task import Labels
-from svmdesk.phrasing.trials import compared, error_count, error_size
+from svmdesk.phrasing.notation import percent
+from svmdesk.phrasing.trials import compared, error_count, error_size, root_mean_square
 from svmdesk.runtime.progress import Progress, no_progress
 
 _NOWHERE = LARGEST  # the coordinate of a point that is not drawn
@@ -174,7 +175,16 @@ def _tested(
     is_wrong, errors = _errors(figure, predicted, truth)
     summary = compared(name, errors, _training_errors(drawn))
     looks = figure.looks if figure.analysis.has_classes else drawn.looks
-    return Trial("unseen", figure, summary, Cloud(coords, membership), is_wrong, on_axis, looks)
+    points, error = Cloud(coords, membership), _error_figure(figure, predicted, truth, is_wrong)
+    return Trial("unseen", figure, summary, points, is_wrong, on_axis, looks, error=error)
+
+
+def _error_figure(figure: Figure, predicted: Labels, truth: Labels, is_wrong: Mask) -> str:
+    if not len(truth):
+        return ""
+    if figure.predicts_numbers:
+        return root_mean_square(np.subtract(predicted, truth))
+    return percent(float(is_wrong.mean()))
 
 
 def _errors(figure: Figure, predicted: Labels, truth: Labels) -> tuple[Mask, str]:

@@ -1,26 +1,33 @@
 """The commands of the Help menu."""
 
-from collections.abc import Callable
-
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from svmdesk.view.commands.registry import Command, Commands
-from svmdesk.view.shell.help_pages import about_page, shortcuts_page, theory_page
+from svmdesk.view.shell.help_pages import about_page, shortcuts_page, show_page
+from svmdesk.view.widgets.theme import Theme
 
 
-def help_commands(commands: Commands, show_page: Callable[[str, str], object]) -> list[Command]:
-    """`show_page` takes a page's title and its HTML."""
+def help_commands(commands: Commands, window: QWidget, theme: Theme) -> list[Command]:
+    def show_theory() -> None:
+        from svmdesk.view.presenting.theory import TheoryDialog  # so that the window opens sooner
+
+        dialog = window.findChild(TheoryDialog) or TheoryDialog(window, theme)
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+
     return [
-        Command("theory", "The &theory", lambda: show_page("The theory", theory_page()), "F1"),
+        Command("theory", "The &theory", show_theory, "F1"),
         Command(
             "shortcuts",
             "&Shortcuts",
-            lambda: show_page("Shortcuts", shortcuts_page(commands.actions.values())),
+            lambda: show_page(window, "Shortcuts", shortcuts_page(commands.actions.values())),
         ),
         Command(
             "about",
             "&About svmdesk",
-            lambda: show_page("About svmdesk", about_page()),
+            lambda: show_page(window, "About svmdesk", about_page()),
             role=QAction.MenuRole.AboutRole,
         ),
     ]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 
 from svmdesk.data import slider_ranges
 from svmdesk.data.lesson import default_controls
+from svmdesk.phrasing.captions import live_names
 from svmdesk.phrasing.lesson import held_out_lines, readout
 from svmdesk.view.painting.painter import font_of
 from svmdesk.view.presenting.player import PlayButton, Player
@@ -93,6 +94,8 @@ class SceneControls(Panel):
             is_pending = evaluator.refusal is None and not evaluator.needs_asking
             missing = "…" if is_pending else "see the Evaluate page"
             text = "\n".join(held_out_lines(analysis, evaluator.evaluation, missing))
+        elif analysis.model and scene and live_names(scene.script.caption):
+            text = ""  # the caption quotes the numbers that the scene is about
         elif workspace.figure.trial and workspace.figure.trial.fold:
             text = f"Trained on all the points:\n{text}"
         self.readout.setText(text)

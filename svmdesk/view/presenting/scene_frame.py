@@ -30,7 +30,7 @@ _Direction = QBoxLayout.Direction
 _MAX_PAINT_PAUSE_MS = 250
 _NO_LIMIT = 16_777_215  # Qt's largest size of a widget
 # Font sizes, in that of the plot's own text.
-_WINDOW_SIZE, _FULL_SCREEN_SIZE, _LONE_TEXT_SIZE = 1.17, 1.25, 1.7
+_WINDOW_SIZE, _FULL_SCREEN_SIZE, _BESIDE_SIZE, _LONE_TEXT_SIZE = 1.17, 1.3, 1.5, 1.9
 _PADDING = 16  # around all of full screen, in pixels before the zoom
 _LEAST_PAGE_HEIGHT = 260
 _BELOW_PICTURE_SHARE, _BELOW_SHARE = 0.33, 0.15  # the most of the height for a caption
@@ -159,6 +159,9 @@ class SceneFrame(QWidget):
             share = _BELOW_PICTURE_SHARE if self._page_name == "picture" else _BELOW_SHARE
             below = self.caption.needed_height(width, share * height)
             beside = self._width_beside(width, height, below + self.controls.row_height)
+            if beside:  # there it takes no height from the plot
+                margins = QMarginsF(inset, inset / 2, 0, inset / 2)
+                self.caption.set_type(_BESIDE_SIZE * style.font, margins)
         layout = self._body.layout()
         assert isinstance(layout, QBoxLayout)
         layout.setDirection(_Direction.LeftToRight if beside else _Direction.TopToBottom)

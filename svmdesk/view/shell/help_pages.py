@@ -1,4 +1,4 @@
-"""The Help menu's pages: the theory, the shortcuts and About."""
+"""The Help menu's pages: the shortcuts and About."""
 
 from collections.abc import Iterable
 from html import escape
@@ -31,10 +31,6 @@ font STIX Two Math (OFL-1.1), pyreadstat
 (Apache-2.0) with ReadStat (MIT), XlsxWriter (BSD-2-Clause), and tqdm (MPL-2.0 and MIT).</p>
 <p>The Iris examples hold Edgar Anderson's measurements as published by R. A. Fisher (1936), from
 the copy in scikit-learn (BSD-3-Clause).</p>"""
-
-
-def theory_page() -> str:
-    return files("svmdesk.resources").joinpath("theory.html").read_text("utf-8")
 
 
 def shortcuts_page(actions: Iterable[QAction]) -> str:

@@ -91,6 +91,7 @@ def test_live_values_are_those_of_the_textbook_and_a_hidden_answer_has_none():
         **{"norm": "0.707", "objective": "0.250", "slack": "0", "support": "2", "errors": "0"},
         **{"x": "(4.00, 3.00)", "f": "1.50", "distance": "2.12", "projection": "4.95"},
         **{"alpha": "0", "xi": "0", "accuracy": "100.0%", "n": "3", "C": "∞", "threshold": "0"},
+        **{"inner": "3.50", "yf": "1.50", "outside": "0"},
     }
     hidden = live_values(LIVE_VALUES, Subject(unanswered(analysis), second))
     assert {name for name, text in hidden.items() if text != "?"} == {"x", "n", "C", "threshold"}

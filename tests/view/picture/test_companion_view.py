@@ -91,7 +91,7 @@ def test_on_a_small_screen_the_side_panel_makes_room(user):
     window, page = user.window, user.window.picture
     window.resize(1008, 728)
     user.do("A unit on the SVM")
-    user.do("Go to scene", "8  The dual: a weight α for each point")
+    user.go_to_scene("Each point pushes with its α")
     assert not window.tabs.isVisible()
     assert user.canvas.width() > page.companion.width() > 380
     user.enter(user.window.scene.controls.cost.box, "2")

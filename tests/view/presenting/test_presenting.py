@@ -1,6 +1,7 @@
 """Full screen, the hidden answer, and the ready-made unit."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,11 +10,14 @@ from PySide6.QtCore import QMargins, QPoint, QPointF, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from svmdesk.data.lesson import Lesson, Script
 from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.view.main_window import MainWindow
 from svmdesk.view.presenting import player
-from svmdesk.workspace.opening import EXAMPLES
+from svmdesk.view.presenting.player import PlayButton
+from svmdesk.workspace.opening import EXAMPLES, Opened
 from svmdesk.workspace.suggestions import SUGGESTIONS
+from svmdesk.workspace.unit import unit_scene
 
 Key = Qt.Key
 
@@ -29,7 +33,7 @@ def everything_written(user):
 def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     window, page = user.window, user.window.picture
     user.do("A unit on the SVM")
-    user.do("Go to scene", "6  C is the price of slack")
+    user.go_to_scene("C is the price of slack")
     size, wide = window.size(), user.machine.solution.margin
     user.keys(Key.Key_F5)
     assert window.isFullScreen()
@@ -43,18 +47,18 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     )
     assert (user.window.scene.heading.title.text(), user.window.scene.heading.counter.text()) == (
         "C is the price of slack",
-        "6 / 15",
+        "13 / 32",
     )
     assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
     assert (
         user.window.scene.controls.cost.isVisible(),
         user.window.scene.controls.modes.isVisible(),
     ) == (True, False)
-    user.enter(user.window.scene.controls.cost.box, "0.01")
-    assert user.machine.solution.margin > 2 * wide
+    user.enter(user.window.scene.controls.cost.box, "10")
+    assert user.machine.solution.margin < wide / 5
     user.keys("r")
     assert user.window.scene.controls.readout.text() == "The answer is hidden."
-    user.keys(Key.Key_PageUp)
+    user.keys(Key.Key_PageUp, Key.Key_PageUp)
     assert (
         user.window.scene.controls.cost.isVisible(),
         user.window.scene.controls.modes.isVisible(),
@@ -95,28 +99,27 @@ def test_one_key_hides_the_answer_everywhere(user):
     assert leaks() == shown
 
 
-def test_the_unit_shows_what_its_captions_say(user):
+def test_the_units_scenes_follow_their_controls(user):
+    scene, samples = user.window.scene, user.window.picture.trials.samples
+
+    def written():
+        return [shape.text for shape in user.canvas.shapes() if isinstance(shape, Text)]
+
     user.do("A unit on the SVM")
-    assert user.machine is None
-    assert [
-        rival.corridor.low < 0 < rival.corridor.high for rival in user.workspace.figure.user_lines
-    ] == [True] * 3
-    seen = {}
-    for _ in range(16):
-        user.keys(Key.Key_PageDown)
-        seen[user.workspace.lesson.position + 1] = user.settle()
-    assert list(seen) == list(range(1, 16))
-    assert all(analysis.model for analysis in seen.values())
-    assert (seen[2].machine.w.tolist(), seen[2].machine.b) == ([0.5, 0.5], -3.5)
-    assert seen[3].machine.support_count == 3
-    assert round(seen[4].machine.solution.margin / seen[2].machine.solution.margin, 1) == 0.1
-    assert min(seen[5].machine.sides.counts) > 0
-    # On (x, x²), the line through (−2, 4) and (3, 9) lies 2√2 from that through (−1, 1) and (2, 4).
-    assert seen[9].machine.solution.margin == pytest.approx(8**0.5)
-    assert seen[10].rule.confusion.errors == seen[12].rule.confusion.errors == 0
-    assert 0 < seen[14].machine.support_count < seen[14].points.count / 2
-    assert (seen[15].model.training.scores < 0).sum() <= 7.5 <= seen[15].machine.support_count
-    user.enter(user.window.model_panel.nu.box, "0.2")
+    user.go_to_scene("Part 6. Several classes vote")
+    user.keys(Key.Key_F5)
+    assert (written().count("setosa"), written().count("versicolor")) == (0, 3)
+    user.drag((4.2, 0.7), (2, 0.8))  # the probe, with the Select tool
+    assert (written().count("setosa"), written().count("versicolor")) == (3, 1)
+    assert "setosa or virginica?" in written()
+    user.go_to_scene("More data help, and noise sets the limit")
+    before = float(scene.caption.values["unseen"].rstrip("%"))
+    user.enter(samples.count.box, "150")
+    assert float(scene.caption.values["unseen"].rstrip("%")) < before / 2
+    assert scene.controls.readout.text() == ""  # the caption has the numbers
+    user.press(samples.noise.findChild(PlayButton))
+    assert scene.player.slider is samples.noise.slider
+    scene.player.stop()
     user.do("Separable")  # and nothing asks to be saved
     assert "w = (1/2, 1/2)" in f"w = {user.details().values['w'].text()}"
 
@@ -128,12 +131,14 @@ def test_overfitting_shows_in_the_held_out_score(user):
         user.qtbot.waitUntil(lambda: "held-out" in controls.readout.text(), timeout=30_000)
         return [float(each) for each in re.findall(r"([\d.]+)%", controls.readout.text())]
 
-    user.do("A unit on the SVM")
-    user.do("Go to scene", "12  Overfitting")
+    scene = unit_scene("Part 5. Overfitting")
+    script = Script("Overfitting", controls=frozenset({"gamma", "held_out"}))
+    lesson = Lesson((replace(scene, script=script),), 0)
+    user.workspace.open(Opened(scene.document, scene.view, lesson, is_example=True))
     user.keys(Key.Key_F5)
     training, held_out, baseline = scores()
     assert (training, baseline) == (100, 50)
-    user.enter(controls.gamma.box, "0.1")
+    user.enter(controls.gamma.box, "1")
     assert scores()[0] < 100
     assert scores()[1] > held_out + 10
 
@@ -179,7 +184,7 @@ def test_letter_shortcuts_work_from_inside_the_degree_box(user):
 
 def test_a_kernel_keeps_its_gamma_while_another_is_tried(user):
     user.do("A unit on the SVM")
-    user.do("Go to scene", "11  RBF: a bump on each support vector")
+    user.go_to_scene("RBF: a bump on each support vector")
     user.keys(Key.Key_F5)
     for kernel in ("Linear", "RBF"):
         user.pick(user.window.scene.controls.kernels, kernel)

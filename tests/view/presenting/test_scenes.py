@@ -232,11 +232,11 @@ def test_slides_and_the_web_page_have_every_scene(lecturer, tmp_path, program):
 
 def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     user.do("A unit on the SVM")
-    user.do("Go to scene", "15  One class: what is unusual?")
+    user.go_to_scene("One class: what is unusual?")
     describe(user, "Add a scene", "My own")
     strip = user.window.frame.strip.titles
-    assert titles(user)[-1] == "16 My own"
-    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(15)).center())
+    assert titles(user)[-2] == "32 My own"
+    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(31)).center())
 
 
 def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_path, capsys):

@@ -110,7 +110,7 @@ def begin(canvas: GestureCanvas, tool: Tool, pixel: Floats, *, extend: bool) -> 
     if tool is Tool.PROBE and not figure.plane.is_invertible:
         workspace.said.emit("Here a place stands for no single point. Type one under Point.")
         return None
-    if tool is Tool.PROBE:
+    if tool is Tool.PROBE or (tool is Tool.SELECT and _is_on_probe(canvas, pixel)):
         return _Probe(canvas, pixel)
     for rival, positions in (
         handles(figure, view, style) if tool in (Tool.SELECT, Tool.LINE) else ()
@@ -227,6 +227,14 @@ class _Pan(Gesture):
     def _drag(self, pixel: Floats) -> None:
         self._canvas.pan(pixel - self._start)
         self._start = pixel
+
+
+def _is_on_probe(canvas: GestureCanvas, pixel: Floats) -> bool:
+    probe, plane = canvas.workspace.probe, canvas.workspace.figure.plane
+    if probe is None or not plane.is_invertible or canvas.workspace.figure.model is None:
+        return False
+    offset = canvas.visible_part().pixels(plane.project(probe[None]))[0] - pixel
+    return bool(np.hypot(*offset) <= HIT_RADIUS * canvas.current_style().zoom)
 
 
 class _Probe(Gesture):

@@ -25,6 +25,7 @@ class SampleControls(QWidget):
         self.noise.setToolTip("The standard deviation of the noise in each point")
         self.count = LogSlider("Size", "", _parse_size)
         self.count.setToolTip("The number of training points")
+        self.sliders = self.noise, self.count
         self.noise.chosen.connect(self._choose_noise)
         self.count.chosen.connect(self._choose_size)
         hint = "Draw other training points from the same source"
@@ -34,7 +35,7 @@ class SampleControls(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(MARGIN)
         layout.addStretch()
-        for slider in (self.noise, self.count):
+        for slider in self.sliders:
             slider.caption.hide()
             layout.setStretchFactor(slider, 1)
         self.setLayout(layout)

@@ -23,6 +23,8 @@ _HINTS = (
     "One fold of the cross-validation at a time: its model, and the rows that it holds out",
 )
 _STALE_AFTER_MS = 300
+_SLIDER_WIDTH = 360  # pixels, before the zoom
+_KNOB_SIZE = 1.35  # in full screen, times the zoom
 
 
 class TrialBar(QWidget):
@@ -119,9 +121,14 @@ class TrialBar(QWidget):
         self.readout.setForegroundRole(QPalette.ColorRole.WindowText if figure.trial else FAINT)
 
     def _resize_text(self) -> None:
-        self.setFont(font := self._theme.font())
+        font, style, is_presenting = self._theme.font(), self._theme.style, self._theme.presenting
+        if is_presenting:
+            font.setPixelSize(round(style.font))
+        self.setFont(font)
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the plot stays still
-        for slider in (self.samples.noise, self.samples.count):
-            slider.slider.set_zoom(self._theme.style.zoom)
+        for slider in self.samples.sliders:
+            slider.slider.set_zoom(style.zoom * (_KNOB_SIZE if is_presenting else 1))
+            slider.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("00.000"))
+            slider.setMaximumWidth(round(_SLIDER_WIDTH * style.zoom))
         for button in self.kinds.buttons:
             button.setFont(font)  # their style sheet stops them from inheriting the font
