@@ -129,12 +129,14 @@ def test_generalisation():
     error = unseen_error(sample, 100)
     assert slide.values == {"errors": "0", "n": "60", "unseen": f"{error:.1%}"}
     assert unseen_error(sample, 0.5) < min(error / 2, unseen_error(sample, 0.01))
-    sample = unit_scene("More data help, and noise sets the limit").document.sample
+    sample = unit_scene("More data steady the curve").document.sample
     few, many = (
         [unseen_error(sample, 1, size=size, seed=seed) for seed in range(4)] for size in (12, 200)
     )
     assert max(many) < min(few) and np.ptp(many) < np.ptp(few) / 2
-    assert unseen_error(sample, 1, size=500, noise=1) > 0.25
+    sample = unit_scene("Noise sets the limit").document.sample
+    assert unseen_error(sample, 1) < 0.02
+    assert min(unseen_error(sample, gamma, noise=1) for gamma in (0.01, 0.1, 1, 10)) > 0.25
     roc = shown("The ROC curve shows every threshold")
     held_out = roc.results.evaluation.held_out
     auc = roc_auc_score(points(roc)[1], held_out.scores)

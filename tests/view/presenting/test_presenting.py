@@ -47,7 +47,7 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     )
     assert (user.window.scene.heading.title.text(), user.window.scene.heading.counter.text()) == (
         "C is the price of slack",
-        "13 / 32",
+        "13 / 33",
     )
     assert all(shape.size > 15 for shape in user.canvas.shapes() if isinstance(shape, Text))
     assert (
@@ -112,14 +112,15 @@ def test_the_units_scenes_follow_their_controls(user):
     user.drag((4.2, 0.7), (2, 0.8))  # the probe, with the Select tool
     assert (written().count("setosa"), written().count("versicolor")) == (3, 1)
     assert "setosa or virginica?" in written()
-    user.go_to_scene("More data help, and noise sets the limit")
+    user.go_to_scene("More data steady the curve")
     before = float(scene.caption.values["unseen"].rstrip("%"))
     user.enter(samples.count.box, "150")
     assert float(scene.caption.values["unseen"].rstrip("%")) < before / 2
     assert scene.controls.readout.text() == ""  # the caption has the numbers
-    user.press(samples.noise.findChild(PlayButton))
-    assert scene.player.slider is samples.noise.slider
+    user.press(samples.count.findChild(PlayButton))
+    assert scene.player.slider is samples.count.slider
     scene.player.stop()
+    user.keys(Key.Key_F5)
     user.do("Separable")  # and nothing asks to be saved
     assert "w = (1/2, 1/2)" in f"w = {user.details().values['w'].text()}"
 

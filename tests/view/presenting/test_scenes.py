@@ -235,8 +235,8 @@ def test_a_long_strip_scrolls_to_show_a_new_scene(user):
     user.go_to_scene("One class: what is unusual?")
     describe(user, "Add a scene", "My own")
     strip = user.window.frame.strip.titles
-    assert titles(user)[-2] == "32 My own"
-    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(31)).center())
+    assert titles(user)[-2] == "33 My own"
+    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(32)).center())
 
 
 def test_the_copied_command_gives_the_model_of_the_scene_on_show(lecturer, tmp_path, capsys):

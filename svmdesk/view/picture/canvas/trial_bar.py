@@ -55,6 +55,7 @@ class TrialBar(QWidget):
         self.readout = label(name="Errors")
         self.readout.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         top = row(self.kinds, self.fold, self.readout)
+        top.setSpacing(MARGIN)
         top.setStretchFactor(self.readout, 1)
         layout = fill_layout(QVBoxLayout(self), top, self.samples)
         layout.setContentsMargins(MARGIN, GAP // 2, MARGIN, GAP // 2)
