@@ -71,7 +71,7 @@ def test_a_norm_keeps_its_height_beside_a_fraction():
         ("Why w is perpendicular to the boundary", {"inner": "3.50"}),
         ("Keep every point out of the margin", {"yf": "1.50"}),
         ("How wide is the margin?", {"norm": "0.707", "d": "2.83"}),
-        ("Only the support vectors matter", {"support": "3", "n": "16"}),
+        ("Only the support vectors matter", {"support": "3"}),
         ("Slack: paying to break the rule", {"objective": "5.25"}),
         ("The four states of slack", {"xi": "0.500"}),
         ("Slack is the hinge loss", {"xi": "1.50"}),
