@@ -162,12 +162,10 @@ def _threshold_note(classifier: Classifier) -> Note | None:
 
 def _overfitting_note(classifier: Classifier) -> Note | None:
     """Warn if nearly every point is a support vector."""
-    count, support_count = classifier.points.count, len(classifier.support)
-    if (
-        classifier.kernel is None
-        or count < _MIN_POINTS_FOR_OVERFITTING_NOTE
-        or support_count < _HIGH_SUPPORT_SHARE * count
-    ):
+    count = classifier.points.count
+    if classifier.kernel is None or count < _MIN_POINTS_FOR_OVERFITTING_NOTE:
+        return None
+    if (support_count := len(classifier.support)) < _HIGH_SUPPORT_SHARE * count:
         return None
     with_slack = int(np.count_nonzero(classifier.largest[0] > 0))
     reason, advice = "The model may have learned them by heart.", "Try a smaller γ."

@@ -3,8 +3,11 @@
 Only their painting is ours. A style sheet for the whole application would slow every repaint.
 """
 
+import math
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
     QPushButton,
@@ -12,7 +15,6 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionButton,
     QStyleOptionComboBox,
-    QStyleOptionSlider,
     QToolBar,
     QWidget,
 )
@@ -69,26 +71,32 @@ class FlatSlider(QSlider):
         self.setMinimumHeight(side + 6)  # with room for the focus ring
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        option, palette = QStyleOptionSlider(), self.palette()
-        self.initStyleOption(option)
-        handle = self.style().subControlRect(
-            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
-        )
-        knob = QPointF(QRectF(handle).center().x(), self.height() / 2)
-        thickness, radius = _TRACK * self._zoom, (_KNOB - 1) * self._zoom
-        track = QRectF(1, knob.y() - thickness / 2, self.width() - 2, thickness)
+        """It is repainted at every step, so the knob is a cached picture and the track is plain."""
+        palette, low, high = self.palette(), self.minimum(), self.maximum()
         filled = palette.color(_Role.Link if self.isEnabled() else _Role.Mid)
+        side, thickness = round(2 * _KNOB * self._zoom), round(_TRACK * self._zoom)
+        span, top = self.width() - side, (self.height() - thickness) // 2
+        x = QStyle.sliderPositionFromValue(low, high, self.sliderPosition(), span)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            for colour, right in ((palette.color(_Role.Mid), track.right()), (filled, knob.x())):
-                track.setRight(right)
-                painter.setBrush(colour)
-                painter.drawRoundedRect(track, thickness / 2, thickness / 2)
-            painter.setPen(QPen(filled, 2 * self._zoom))
-            painter.setBrush(palette.highlightedText())
-            painter.drawEllipse(knob, radius, radius)
+            painter.fillRect(1, top, self.width() - 2, thickness, palette.mid())
+            painter.fillRect(1, top, x + side // 2, thickness, filled)
+            knob = _knob(side, filled.name(), self.devicePixelRatioF())
+            painter.drawPixmap(x, (self.height() - side) // 2, knob)
             paint_focus_ring(painter, self)
+
+
+@lru_cache(maxsize=8)
+def _knob(side: int, colour: str, ratio: float) -> QPixmap:
+    pixmap = QPixmap(math.ceil(side * ratio), math.ceil(side * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    rim = side / _KNOB
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), rim))
+        painter.setBrush(Qt.GlobalColor.white)
+        painter.drawEllipse(QRectF(rim / 2, rim / 2, side - rim, side - rim))
+    return pixmap
 
 
 class FlatToolBar(QToolBar):
