@@ -112,3 +112,13 @@ def test_a_pin_is_labelled_with_the_settings_of_its_own_task(user):
     user.keys("k")
     assert user.workspace.view.pin.title.endswith("ν = 0.1")
     assert "C" not in user.workspace.view.pin.title
+
+
+def test_commands_follow_at_once_a_change_of_c_that_loses_the_boundary(user):
+    pin, states = user.window.commands["pin"], []
+    user.workspace.figure_changed.connect(
+        lambda: states.append(pin.isEnabled() and pin.isVisible())
+    )
+    for cost in ("2", "0", "3"):
+        user.enter(user.window.model_panel.cost.box, cost)
+    assert states == [True, False, True]
