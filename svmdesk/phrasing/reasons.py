@@ -70,11 +70,9 @@ def _shares(predictor: Predictor, means: Floats, x: Floats) -> list[tuple[str, f
     found = explain(predictor, means, x)
     lowers = found.parts < 0
     shares = found.parts[lowers] / (found.parts[lowers].sum() + min(found.rest, 0.0))
-    terms = found.terms[lowers]
-    # Columns that each make the row unusual alone get equal shares, and keep the table's order.
-    largest = np.lexsort([terms, -shares.round(2)])[:_COLUMNS_NAMED].tolist()
+    largest = zip(found.terms[lowers][:_COLUMNS_NAMED].tolist(), shares.tolist(), strict=False)
     return [
-        (term_name(predictor.encoder, int(terms[index])), float(shares[index]))
-        for index in largest
-        if shares[index] >= min(_LEAST_SHARE, shares[0])
+        (term_name(predictor.encoder, term), share)
+        for term, share in largest
+        if share >= min(_LEAST_SHARE, shares[0])
     ]

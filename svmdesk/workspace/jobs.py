@@ -65,6 +65,7 @@ class Runner(QObject):
         self.title = title
         self._executor = ThreadPoolExecutor(1, _THREAD_NAME)
         self._job: _Job | None = None
+        self._is_closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -119,13 +120,16 @@ class Runner(QObject):
         self.cancel()
 
     def close(self) -> None:
-        """Cancel, and let the thread end. This does not wait for it."""
+        """Cancel, and let the thread end. This does not wait for it. No job starts afterwards."""
+        self._is_closed = True
         self.cancel()
         self._executor.shutdown(wait=False)
 
     def _submit(
         self, job: _Job, work: Callable[[Progress], _T], done: Callable[[_T], None]
     ) -> None:
+        if self._is_closed:  # a timer may still fire while the window closes
+            return
         if self._job is not None:
             self._job.cancel()
         self._job = job

@@ -37,6 +37,7 @@ from svmdesk.view.shell import dialogs
 from svmdesk.view.shell.chooser import Chooser
 from svmdesk.workspace import evaluator
 from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.on_demand import PENDING
 from svmdesk.workspace.opening import Opened
 
 IS_LONG = "SVMDESK_RANDOM_ROUNDS" in os.environ
@@ -197,8 +198,15 @@ def without_history(window):
     return {path: each for path, each in widgets if not any(part in path for part in HISTORY)}
 
 
-def shown(window):
-    found = {path: reading(each) for path, each in without_history(window).items()}
+def shown(user):
+    window = user.window
+
+    def read():
+        return {path: reading(each) for path, each in without_history(window).items()}
+
+    if f"| {PENDING}" in str(found := read()):  # reading has asked for the slow cells
+        wait_until_idle(user)
+        found = read()
     if window.canvas.isVisible():
         figure = window.workspace.figure
         found["points"] = str(figure.cloud.coordinates[:, 0].round(4).tolist())
@@ -320,7 +328,7 @@ def test_random_presses_raise_nothing_and_leave_nothing_stale(
         wait_until_idle(user)
         if not arrange_alike(twin, user):
             stale.append(f"{page.name}: a control needed “{twin.workspace.history.undoText()}”")
-        old, fresh = shown(user.window), shown(twin.window)
+        old, fresh = shown(user), shown(twin)
         shared = old.keys() & fresh.keys()
         compared += len(shared)
         for path in sorted(shared):

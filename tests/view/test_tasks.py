@@ -131,6 +131,8 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     user.enter(panel.nu.box, "40%")
     user.do("Points table")
     points = window.drawer.points
+    assert column(points.model, "what sets it apart")[20] == "…"  # the window does not wait for it
+    user.qtbot.waitUntil(lambda: column(points.model, "what sets it apart")[20] != "…")
     assert column(points.model, "what sets it apart")[20].startswith(("a 8", "a 9"))
     unusual = column(points.model, "state").count("unusual")
     assert 0 < unusual <= 16

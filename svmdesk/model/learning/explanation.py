@@ -1,5 +1,6 @@
 """Splits one row's score into a typical row's score and a part for each column or word."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from svmdesk.model.kernels.expansion import Expansion
 from svmdesk.model.learning.boundaries import Hyperplanes
 from svmdesk.model.learning.encoder import Encoder
 from svmdesk.model.learning.predictor import Predictor
-from svmdesk.model.learning.shapley import shapley_values
+from svmdesk.model.learning.shapley import log_shapley_values, shapley_values
 from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE, LONE_SHARE, Flag
 from svmdesk.model.tasks.voting import Pair, leads, pairs_of, vote
 
@@ -53,11 +54,13 @@ def explain(predictor: Predictor, means: Floats, x: Floats) -> Explanation:
         else:
             expansion = boundaries.expansions[pair]
             reference, x = encoder.standardise(np.array([reference, x])).clip(-_FARTHEST, _FARTHEST)
+            split = shapley_values
             if isinstance(predictor.rule, Flag):
+                split = log_shapley_values
                 score = float(predictor.rule.decide(scores[1:]).scores[0])
                 if typical < 0 and score <= 0:
                     (reference, typical), is_from_average = _nearest_usual(expansion, x), False
-            values = sign * _kernel_parts(expansion, encoder, reference, x)
+            values = sign * _kernel_parts(split, expansion, encoder, reference, x)
             # What rounding and quadrature leave over is shared out, so that the parts add up.
             if total := np.abs(values).sum():
                 values += (score - typical - values.sum()) * np.abs(values) / total
@@ -106,7 +109,13 @@ def _usual_vectors(expansion: Expansion) -> tuple[Matrix, Floats]:
     return expansion.vectors[chosen], scores[chosen]
 
 
-def _kernel_parts(expansion: Expansion, encoder: Encoder, reference: Floats, x: Floats) -> Floats:
+def _kernel_parts(
+    split: Callable[[Kernel, Floats, Floats, Floats], Floats],
+    expansion: Expansion,
+    encoder: Encoder,
+    reference: Floats,
+    x: Floats,
+) -> Floats:
     """Each term's Shapley value, and last that of the features which are not named.
 
     Among sparse rows, only what x has is named: the many things that it lacks each say little.
@@ -129,7 +138,7 @@ def _kernel_parts(expansion: Expansion, encoder: Encoder, reference: Floats, x: 
             sums = np.vstack([sums, _sums_outside(kernel, vectors, features, row)])
         return np.asarray(sums)
 
-    values = shapley_values(kernel, expansion.coefficients, term_sums(reference), term_sums(x))
+    values = split(kernel, expansion.coefficients, term_sums(reference), term_sums(x))
     parts[np.append(players, -1) if is_sparse else players] = values
     return parts
 

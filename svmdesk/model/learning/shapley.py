@@ -5,12 +5,16 @@ players × vectors matrices of those terms, at the reference row and at x.
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats
 from svmdesk.model.kernels.base import Kernel
+
+_Worth = Callable[[Floats], Floats]
+"""Given the sums of terms of some coalitions (coalitions × vectors), what each is worth."""
 
 _SEED = 0
 _MOST_EXACT_PLAYERS = 16
@@ -24,10 +28,31 @@ def shapley_values(kernel: Kernel, coefficients: Floats, before: Floats, after: 
     """Each player's mean effect on the sum, over the orders in which the players could change."""
     if kernel.distance_power is not None:
         return _of_products(coefficients, *map(kernel.from_term_sums, (before, after)))
+    return _of_sums(lambda sums: kernel.from_term_sums(sums) @ coefficients, before, after)
+
+
+def log_shapley_values(
+    kernel: Kernel, coefficients: Floats, before: Floats, after: Floats
+) -> Floats:
+    """Each player's effect on the logarithm of the sum, scaled to add up to the sum's own change.
+
+    It is for a kernel of distances with positive coefficients. Far from the vectors that sum is 0
+    whatever the distance, so its own Shapley values are alike for all players that lead far away.
+    """
+    from scipy.special import exprel, logsumexp  # SciPy is slow to import
+
+    def worth(sums: Floats) -> Floats:
+        return np.asarray(logsumexp(np.log(coefficients) - kernel.gamma * sums, axis=-1))
+
+    ends = worth(np.array([before.sum(axis=0), after.sum(axis=0)]))
+    slope = np.exp(ends.max()) * exprel(-np.ptp(ends))  # of exp, between the two ends
+    return np.asarray(slope * _of_sums(worth, before, after))
+
+
+def _of_sums(worth: _Worth, before: Floats, after: Floats) -> Floats:
     start, steps = before.sum(axis=0), after - before
-    if len(steps) <= _MOST_ENUMERATED_PLAYERS:
-        return _enumerated(kernel, coefficients, start, steps)
-    return _sampled(kernel, coefficients, start, steps)
+    method = _enumerated if len(steps) <= _MOST_ENUMERATED_PLAYERS else _sampled
+    return method(worth, start, steps)
 
 
 def _of_products(coefficients: Floats, before: Floats, after: Floats) -> Floats:
@@ -66,24 +91,23 @@ def _quadrature(count: int) -> list[tuple[float, float]]:
     return list(zip((nodes + 1) / 2, weights / 2, strict=True))
 
 
-def _enumerated(kernel: Kernel, coefficients: Floats, start: Floats, steps: Floats) -> Floats:
+def _enumerated(worth: _Worth, start: Floats, steps: Floats) -> Floats:
     count = len(steps)
     members = np.arange(1 << count)[:, None] >> np.arange(count) & 1
-    worth = kernel.from_term_sums(start + members.astype(np.float64) @ steps) @ coefficients
+    worths = worth(start + members.astype(np.float64) @ steps)
     # By the number of other players in a coalition. The 0 is for the indices −1 and `count`.
     weights = np.array([*(1 / (count * math.comb(count - 1, size)) for size in range(count)), 0])
     sizes = members.sum(axis=1, keepdims=True)
-    return np.asarray(worth @ np.where(members, weights[sizes - 1], -weights[sizes]))
+    return np.asarray(worths @ np.where(members, weights[sizes - 1], -weights[sizes]))
 
 
-def _sampled(kernel: Kernel, coefficients: Floats, start: Floats, steps: Floats) -> Floats:
+def _sampled(worth: _Worth, start: Floats, steps: Floats) -> Floats:
     """With each order's reverse, the mean is exact for a polynomial of degree 2."""
     count = min(max(_KERNEL_VALUES // (2 * steps.size), _FEWEST_ORDERS), _MOST_ORDERS)
     random, values = np.random.default_rng(_SEED), np.zeros(len(steps))
-    first = kernel.from_term_sums(start) @ coefficients
+    first = worth(start)
     for _ in range(count):
         drawn = random.permutation(len(steps))
         for order in (drawn, drawn[::-1]):
-            worth = kernel.from_term_sums(start + steps[order].cumsum(axis=0)) @ coefficients
-            values[order] += np.diff(worth, prepend=first)
+            values[order] += np.diff(worth(start + steps[order].cumsum(axis=0)), prepend=first)
     return values / (2 * count)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from svmdesk.phrasing.evaluations.base import RowList
 from svmdesk.view.widgets.plain import elided, escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+from svmdesk.workspace.on_demand import PENDING, OnDemand
 
 _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -36,7 +37,7 @@ class _Texts(QAbstractTableModel):
 
     def show_rows(self, header: Sequence[str], count: int, text: Callable[[int, int], str]) -> None:
         self.beginResetModel()
-        self._header, self._count, self.text = header, count, lru_cache(maxsize=2048)(text)
+        self._header, self._count, self.text = header, count, text
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -104,6 +105,7 @@ class TextTable(RowTable):
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)
+        self._reasons = OnDemand[int, str]("Explaining", self, self.viewport().update)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setItemDelegate(_Padded(self))
@@ -139,13 +141,16 @@ class TextTable(RowTable):
 
     def show_list(self, rows: RowList | None) -> None:
         """Its last column stretches."""
+        self._reasons.start_over(rows.reasons if rows else None)
         if rows is None:
             self.show_all((), ())
             return
         last = len(rows.header) - 1
         self._texts.figures, self._stretching = rows.numeric, last
-        self.show_rows(
-            rows.header,
-            len(rows.table_rows),
-            lambda row, column: rows.reasons(row) if column == last else rows.texts(row)[column],
-        )
+        texts = lru_cache(maxsize=256)(rows.texts)
+
+        def text(row: int, column: int) -> str:
+            found = self._reasons.get(row) if column == last else texts(row)[column]
+            return PENDING if found is None else found
+
+        self.show_rows(rows.header, len(rows.table_rows), text)

@@ -1,36 +1,32 @@
 """The table of predicted rows. It asks only for the cells in view, so its length costs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from svmdesk.phrasing.listing import ListColumn, Query
-from svmdesk.runtime.progress import Progress
 from svmdesk.view.widgets.plain import ALARM, FAINT, escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
-from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.on_demand import PENDING, OnDemand
 from svmdesk.workspace.predicting import Arranged
 
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _SLOW = "reasons"  # the key of the column that is filled in the background
-_PAUSE_MS = 40  # rows that are scrolled past sooner get no reasons
 _MEASURED_ROWS = 40
 _MOST_SHARES = {"name": 0.22, "predicted": 0.15, "figure": 0.2, "label": 0.11}  # of the width
 _LONGEST_TEXT = 600
 
 
 class _Rows(QAbstractTableModel):
-    lacks_reasons = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, arrived: Callable[[], object]) -> None:
         super().__init__()
         self.columns: tuple[ListColumn, ...] = ()
         self.rows = np.empty(0, np.intp)
-        self.reasons: dict[int, str] = {}
+        self.reasons = OnDemand[int, str]("Explaining", self, arrived)
         self.changed_rows: set[int] = set()
         self.is_current = False
 
@@ -76,9 +72,7 @@ class _Rows(QAbstractTableModel):
     def _text(self, index: Index) -> str:
         column, row = self.columns[index.column()], int(self.rows[index.row()])
         if column.key == _SLOW:
-            if row not in self.reasons:
-                self.lacks_reasons.emit()
-            return self.reasons.get(row, "…")
+            return PENDING if (found := self.reasons.get(row)) is None else found
         text = " ".join(column.text(row)[:_LONGEST_TEXT].split())
         return f"{text} (changed)" if column.key == "name" and row in self.changed_rows else text
 
@@ -88,17 +82,13 @@ class RowsTable(RowTable):
     sort_chosen = Signal(str, bool)  # the key of a column, and whether it descends
 
     def __init__(self) -> None:
-        self._rows = _Rows()
+        self._rows = _Rows(lambda: self.viewport().update())
         super().__init__(self._rows, "Predicted rows")
-        self.explainer = Runner("Explaining", self)
+        self._rows.setParent(self)
         self._shown: Arranged | None = None
         self._query = self._wanted = Query()  # that of the rows shown, and the latest
         self._is_following = False  # whether the program is moving the selection
         self._column = 0  # of the cursor, which outlasts a new order of the rows
-        self._asked: set[int] = set()  # the rows that the explainer is working on
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._explain_rows_in_view)
-        self._rows.lacks_reasons.connect(lambda: self._pause.isActive() or self._pause.start())
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setAlternatingRowColors(True)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -119,11 +109,11 @@ class RowsTable(RowTable):
         self._query = query if is_current else self._query
         if shown is not before:
             self._shown, place, column = shown, self.rowAt(0), self.currentIndex().column()
-            self.explainer.cancel()
             model.beginResetModel()
-            if not (shown and before and shown.worded is before.worded):
-                model.reasons = {}
             model.columns = shown.worded.columns if shown else ()
+            if not (shown and before and shown.worded is before.worded):
+                slow = (column.text for column in model.columns if column.key == _SLOW)
+                model.reasons.start_over(next(slow, None))
             model.rows = shown.rows if shown else np.empty(0, np.intp)
             model.changed_rows = changed_rows
             model.endResetModel()
@@ -202,22 +192,3 @@ class RowsTable(RowTable):
         warning = round(0.4 * room) if has_warnings else 3 * padding
         self.setColumnWidth(len(model.columns) - 2, room - warning)
         self.setColumnWidth(len(model.columns) - 1, warning)
-
-    def _explain_rows_in_view(self) -> None:
-        model, first = self._rows, max(0, self.rowAt(0))
-        count = 2 + self.viewport().height() // self.verticalHeader().defaultSectionSize()
-        rows = [r for r in model.rows[first : first + count].tolist() if r not in model.reasons]
-        if not rows or (self.explainer.busy and set(rows) <= self._asked):
-            return
-        text, self._asked = next(c.text for c in model.columns if c.key == _SLOW), set(rows)
-
-        def work(progress: Progress) -> Iterator[tuple[int, str]]:
-            for row in rows:
-                progress(None)
-                yield row, text(row)
-
-        self.explainer.follow(work, self._add_reasons)
-
-    def _add_reasons(self, found: tuple[int, str]) -> None:
-        self._rows.reasons[found[0]] = found[1]
-        self.viewport().update()

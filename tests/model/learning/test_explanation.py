@@ -123,3 +123,15 @@ def test_an_outlier_between_two_clusters_is_set_against_the_nearest_usual_row():
     parts_of(found, 3)
     assert reasons(predictor, means, np.array([8.0, 0, 0])).startswith("b ")
     assert reasons(predictor, means, np.array([8.0, 8, 0])) == ""
+
+
+@pytest.mark.parametrize("width", [3, 12])
+@pytest.mark.parametrize(("kernel", "ratio"), [("rbf", 9), ("laplace", 3)])
+def test_of_two_distant_columns_the_farther_has_the_larger_share(kernel, ratio, width):
+    X = np.random.default_rng(4).normal(size=(60, width))
+    text = as_csv([f"x{j}" for j in range(width)], X.tolist())
+    model = analysis_of(text, Request(task="outliers"), kernel=kernel).model
+    x = np.append([1000.0, 3000.0], np.zeros(width - 2))
+    near, far, *_ = parts_of(explain(model.predictor, X.mean(axis=0), x), width)
+    assert far / near == pytest.approx(ratio, rel=0.01)
+    assert reasons(model.predictor, X.mean(axis=0), x).startswith(f"x1 {ratio / (ratio + 1):.0%}")

@@ -385,7 +385,8 @@ def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, 
     user.workspace.select(np.array([0]))
     user.go_to("Picture")
     user.do("Point panel")
-    assert rows[0]["reasons"].replace("; ", "\n") in user.window.point_panel.projection.text()
+    label = user.window.point_panel.reasons
+    user.qtbot.waitUntil(lambda: rows[0]["reasons"].replace("; ", "\n") in label.text())
 
 
 @pytest.mark.parametrize("C", ["0", "1e-300", "1"])

@@ -24,7 +24,8 @@ from svmdesk.phrasing.notation import number, parse_number, parse_vector
 from svmdesk.phrasing.reasons import reasons
 from svmdesk.view.picture.canvas.layers import layer_applies, set_layer, shows_layer
 from svmdesk.view.widgets.panel import Panel
-from svmdesk.view.widgets.plain import fill_layout, label, line_edit
+from svmdesk.view.widgets.plain import fill_layout, label, line_edit, show_text
+from svmdesk.workspace.derived import Derived
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_CELLS = 16
@@ -37,12 +38,15 @@ class PointPanel(Panel):
         self.coordinates.returnPressed.connect(self._set_typed_probe)
         self.reading = label(name="Probe reading")
         self.projection = label(name="Selected point")
+        self.reasons = label(name="Reasons")
+        self._explained = Derived[str]("Explaining", self, self._show_reasons)
         self.draw = QCheckBox()
         self.draw.clicked.connect(lambda on: set_layer(workspace, self._layer, on))
         probe = label("Probe", bold=True), self.coordinates, self.reading
         layout = fill_layout(QVBoxLayout(self), *probe)
         layout.addSpacing(10)
-        fill_layout(layout, label("Selected point", bold=True), self.draw, self.projection, None)
+        point = label("Selected point", bold=True), self.draw, self.projection, self.reasons
+        fill_layout(layout, *point, None)
         workspace.marks_changed.connect(self.refresh_if_visible)
         workspace.view_changed.connect(self._refresh_layer_box)
 
@@ -82,6 +86,8 @@ class PointPanel(Panel):
             self.reading.setText("\n".join(lines))
         if len(selected) != 1:
             self.projection.setText("Select one point to see its numbers.")
+            self._explained.withdraw()
+            self._explained.latest = None
         else:
             machine = analysis.linear
             geometry = (
@@ -90,8 +96,15 @@ class PointPanel(Panel):
                 else ""
             )
             cells = describe_point(figure, selected[0], _MOST_CELLS)
-            parts = cells, _reasons_text(figure, selected[0]), geometry
-            self.projection.setText("\n\n".join(filter(None, parts)))
+            self.projection.setText("\n\n".join(filter(None, (cells, geometry))))
+            point = int(selected[0])
+            self._explained.want((analysis, point), lambda _: _reasons_text(figure, point))
+        self._show_reasons()
+
+    def _show_reasons(self) -> None:
+        """The last reasons stay, greyed out, so that the panel does not jump during a drag."""
+        show_text(self.reasons, self._explained.latest or "")
+        self.reasons.setEnabled(self._explained.value is not None)
 
     def _set_typed_probe(self) -> None:
         try:

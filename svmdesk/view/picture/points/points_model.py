@@ -19,6 +19,7 @@ from svmdesk.phrasing.notation import number, parse_number
 from svmdesk.view.picture.points.results import Filter, results_for
 from svmdesk.view.widgets.row_table import ROOT, Index
 from svmdesk.workspace import editing
+from svmdesk.workspace.on_demand import PENDING, OnDemand
 from svmdesk.workspace.workspace import Workspace
 
 _Role, _Flag = Qt.ItemDataRole, Qt.ItemFlag
@@ -47,6 +48,8 @@ class PointsModel(QAbstractTableModel):
         self.row_filter: Filter | None = None  # the row filter, which `update_figure` applies
         self._sorting = -1, False  # the column (−1 for none), and whether it is descending
         self._draft: dict[int, float | str] = {}  # the new point's cells so far, by column
+        self._texts = OnDemand[tuple[int, int], str]("Explaining", self, self._show_texts)
+        self._forget_texts()
 
     @property
     def last_input(self) -> int:
@@ -77,12 +80,14 @@ class PointsModel(QAbstractTableModel):
             self.beginResetModel()
             self.analysis, self._draft, self._sorting = analysis, {}, (-1, False)
             self._model, self.results = model, results_for(analysis)
+            self._forget_texts()
             self.points = self._filtered_and_sorted()
             self._row_count = len(self.points) + 1
             self.endResetModel()
             return
         same_rows = keep_order and np.array_equal(analysis.points.rows, self.analysis.points.rows)
         self.analysis, self._model, self.results = analysis, model, results_for(analysis)
+        self._forget_texts()
         self.points = self.points if same_rows else self._filtered_and_sorted()
         rows = len(self.points) + 1
         if rows > self._row_count:
@@ -227,7 +232,18 @@ class PointsModel(QAbstractTableModel):
             return data.task.truth[points]
         if self._model is None:
             return None
-        return self.results[column - self.last_input - 1].values(self._model, points)
+        index = column - self.last_input - 1
+        if self._is_text(column):
+            return PENDING if (text := self._texts.get((index, int(points)))) is None else text
+        return self.results[index].values(self._model, points)
+
+    def _forget_texts(self) -> None:
+        model, results = self._model, self.results
+        self._texts.start_over(lambda cell: results[cell[0]].values(model, cell[1]))
+
+    def _show_texts(self) -> None:
+        first, last = self.last_input + 1, self.columnCount() - 1
+        self.dataChanged.emit(self.index(0, first), self.index(self._row_count - 1, last))
 
     def _filtered_and_sorted(self) -> Indices:
         column, descending = self._sorting

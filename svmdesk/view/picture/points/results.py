@@ -32,7 +32,8 @@ class Result:
     title: str
     values: Callable[[Any, Any], Any]
     names: Sequence[str] | None = None  # what the values index, unless they are numbers
-    is_text: bool = False  # if so, `values` takes only one point, and the column cannot be sorted
+    # If so, `values` takes one point, and runs in the background. Such a column cannot be sorted.
+    is_text: bool = False
 
 
 def results_for(analysis: Analysis) -> list[Result]:
