@@ -53,10 +53,12 @@ class Fields:
         return sorted(found, key=lambda position: names[position] != words)[:most]
 
     def typed_row(self, texts: Mapping[int, str]) -> Table:
-        """A table of one row: these texts, by their fields' positions, and else typical cells."""
-        columns = []
-        for position in sorted({*self._needed, *texts}):
-            index, text = self._plan.features[position], texts.get(position, self[position].typical)
+        """A table of one row: these texts, by their columns in training, and else typical cells."""
+        columns, features = [], self._plan.features
+        typed = np.flatnonzero(np.isin(features, list(texts))).tolist()
+        for position in sorted({*self._needed, *typed}):
+            index = features[position]
+            text = texts.get(index, self[position].typical)
             name, header = self._schema.names[index], self._schema.headers[index]
             columns.append(replace(_cell(text, "."), name=name, header=header))
         return Table(TYPED, tuple(columns), np.ones(1, np.intp), sparse=self._schema.sparse)

@@ -104,7 +104,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
     predictor, plan = model.predictor, model.plan
     found = matching_columns(model, table)
     sources = found[list(plan.features)]
-    cells, vocabulary, is_featureless, concerns = _read_features(model, table, sources)
+    cells, vocabulary, is_featureless, concerns = _read_features(model, table, sources, progress)
     # A row without any feature gets that one warning.
     concerns = [replace(each, rows=each.rows[~is_featureless[each.rows]]) for each in concerns]
     gaps = _count_gaps(cells)
@@ -147,7 +147,7 @@ def predict(model: TrainedModel, table: Table, progress: Progress = no_progress)
 
 
 def _read_features(
-    model: TrainedModel, table: Table, sources: Indices
+    model: TrainedModel, table: Table, sources: Indices, progress: Progress
 ) -> tuple[Matrix, Vocabulary, Mask, list[Concern]]:
     """The cells, the values that they index, the rows without any feature, and the concerns.
 
@@ -169,6 +169,7 @@ def _read_features(
     means = model.means[encoder.sources.searchsorted(others)]
     concerns = list[Concern]()
     for position, mean in zip(others, means, strict=True):
+        progress(None)
         kind, parts = plan.kinds[plan.features[position]], encoder.parts[position]
         known = tuple(value for value in parts[0].values or () if value != GAP)
         name, source = encoder.columns[position], sources[position]

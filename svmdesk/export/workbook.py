@@ -34,19 +34,24 @@ def write_workbook(
                 f"{size:,}. {_USE_CSV}"
             )
     with replacing(path) as stream, TemporaryDirectory() as folder:
+        book = Workbook(stream, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book.set_properties({"author": CREATOR})
+        sheet = book.add_worksheet()
         try:
-            options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-            with Workbook(stream, options) as book:
-                book.set_properties({"author": CREATOR})
-                _fill(book, names, rows)
+            _fill(book, sheet, names, rows)
+            book.close()  # only on success, as it takes long to pack all the rows
         except FileCreateError as error:  # it wraps the OSError, which `replacing` puts into words
             raise error.args[0] from None
         except InputError as error:
             raise error.about(path.name) from None
+        finally:
+            sheet.row_data_fh.close()  # or Windows could not remove the folder
 
 
-def _fill(book: Any, names: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
-    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+def _fill(
+    book: Any, sheet: Any, names: Sequence[str], rows: Iterable[Sequence[str | float]]
+) -> None:
+    bold = book.add_format({"bold": True})
     as_text = book.add_format({"num_format": "@"})  # or editing the cell would make 007 a number
     sheet.freeze_panes(1, 0)
     for column, name in enumerate(names):

@@ -60,8 +60,8 @@ class Predicting(QObject):
         self.query = Query()
         self.row: int | None = None  # the selected row of the table, or None for the typed row
         self._changed_cells: dict[tuple[int, str], str] = {}  # by row and column name
-        self._typed: dict[int, str] = {}  # by the position of the field
-        self._typed_for: object = None
+        self._typed: dict[int, str] = {}  # by the index of the training table's column
+        self._typed_for: Table | None = None
         self.is_active = False
         for signal in (workspace.document_changed, workspace.figure_changed, evaluator.changed):
             signal.connect(self._update)
@@ -127,7 +127,7 @@ class Predicting(QObject):
         basis, table = self.basis.latest, self.table
         assert basis is not None
         if self.row is None:
-            return self._typed.get(position, basis.fields[position].typical)
+            return self._typed.get(basis.model.plan.features[position], basis.fields[position].typical)
         if table is None or basis.matches is None:
             return ""
         index = basis.matches[basis.model.plan.features[position]]
@@ -135,10 +135,12 @@ class Predicting(QObject):
         return self._changed_cells.get((self.row, self._column_name(position)), read)
 
     def set_cell(self, position: int, text: str) -> None:
+        if (basis := self.basis.latest) is None:
+            return
         if self.row is None:
-            self._typed = self._typed | {position: text}
+            self._typed = self._typed | {basis.model.plan.features[position]: text}
             self._update()
-        elif self.basis.latest is not None and self.basis.latest.matches is not None:
+        elif basis.matches is not None:
             self._change_cells(
                 self._changed_cells | {(self.row, self._column_name(position)): text}
             )
@@ -200,8 +202,8 @@ class Predicting(QObject):
             for stage in (self.listing, self.arranged, self.case):
                 stage.withdraw()
             return
-        if self._typed_for != (columns := (document.table, basis.model.plan.features)):
-            self._typed, self._typed_for = {}, columns
+        if self._typed_for is not document.table:
+            self._typed, self._typed_for = {}, document.table
         if basis.matches is None:
             self.row = None
         model, held, prediction = basis.model, self.held_out.value, self.prediction

@@ -34,7 +34,9 @@ def test_a_refusal_or_an_edited_workbook_leaves_the_file(predict, tmp_path, monk
     path = tmp_path / "out.xlsx"
     assert [predict("x1,x2\n1,2\n").status for _ in range(2)] == [0, 0]
     before = path.read_bytes()
-    assert "32,767 characters" in predict(f"note,x1,x2\n{'a' * 32_768},1,2\n").err
+    with monkeypatch.context() as patch:  # packing a million rows in vain would take a minute
+        patch.delattr("xlsxwriter.Workbook.close")
+        assert "32,767 characters" in predict(f"note,x1,x2\n{'a' * 32_768},1,2\n").err
     monkeypatch.setattr(workbook, "MOST_ROWS", 1)
     assert "this table has 2. Save it as .csv" in predict("x1,x2\n1,2\n3,4\n").err
     assert path.read_bytes() == before and not list(tmp_path.glob(".svmdesk-*"))

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from threading import get_ident
 
 import numpy as np
 import pytest
@@ -15,8 +16,10 @@ import svmdesk
 from svmdesk.analysis import evaluation
 from svmdesk.data.lesson import Lesson
 from svmdesk.formats.saved.project import load_project
+from svmdesk.phrasing import reasons
 from svmdesk.runtime.progress import no_progress
 from svmdesk.view.data.notices import model_warnings
+from svmdesk.view.evaluate.text_table import TextTable
 from svmdesk.workspace.editing import delete_selected
 from svmdesk.workspace.slides import slides_of
 
@@ -118,7 +121,9 @@ def test_epsilon_reaches_zero_and_too_wide_a_tube_has_a_remedy(user):
     assert user.machine.cost == pytest.approx(np.log(y).std())
 
 
-def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
+def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user, monkeypatch):
+    threads, explain = set(), reasons.explain
+    monkeypatch.setattr(reasons, "explain", lambda *a: threads.add(get_ident()) or explain(*a))
     user.drop(PRICES.replace(f"\n{X[20, 0]},", "\n12,"))
     choose_task(user, "Unusual rows")
     user.go_to("Picture")
@@ -131,12 +136,17 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user):
     user.enter(panel.nu.box, "40%")
     user.do("Points table")
     points = window.drawer.points
-    assert column(points.model, "what sets it apart")[20] == "…"  # the window does not wait for it
     user.qtbot.waitUntil(lambda: column(points.model, "what sets it apart")[20] != "…")
     assert column(points.model, "what sets it apart")[20].startswith(("a 8", "a 9"))
     unusual = column(points.model, "state").count("unusual")
     assert 0 < unusual <= 16
     assert user.details().values["unusual"].text().startswith(f"{unusual} of 40 rows")
+    user.workspace.select(np.array([20]))
+    user.do("Point panel")
+    user.qtbot.waitUntil(lambda: "\na " in window.point_panel.reasons.text())
+    listed = user.evaluation("Unusual").tabs.currentWidget().findChild(TextTable).model()
+    user.qtbot.waitUntil(lambda: listed.index(0, listed.columnCount() - 1).data().startswith("a "))
+    assert get_ident() not in threads  # a large model's reasons would freeze the window
 
 
 def test_pasting_classes_over_a_regression_gives_them_their_own_cost(user):

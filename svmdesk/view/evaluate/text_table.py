@@ -105,7 +105,7 @@ class TextTable(RowTable):
         self._texts, self._stretching = _Texts(figures), stretching
         super().__init__(self._texts, name)
         self._texts.setParent(self)
-        self._reasons = OnDemand[int, str]("Explaining", self, self.viewport().update)
+        self._reasons = OnDemand[int, str]("Explaining", self, lambda: self.viewport().update())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setItemDelegate(_Padded(self))

@@ -1,5 +1,7 @@
 """The Predict page, through its controls."""
 
+from dataclasses import replace
+
 import numpy as np
 import openpyxl
 import pytest
@@ -7,6 +9,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmdesk.data.plan.guess import revise
+from svmdesk.data.plan.request import Request
 from svmdesk.view.pages import Page
 
 # Under a hard margin, the score is x1/2 + x2/2 − 2, and the average row is (2.4, 2.4).
@@ -49,6 +53,10 @@ def test_a_typical_row_is_explained_at_once_and_follows_the_typing(user, page):
     )
     user.enter(form.editors[1], "many")
     assert "“many” is not a number" in user.predictions().case.warning.text()
+    document = user.workspace.document
+    for plan in (revise(document.table, document.plan, Request(drop=("x2",))), document.plan):
+        user.workspace.change("Change a role", replace(document, plan=plan))
+        assert user.predictions().case.form.editors[0].text() == "0,5"
     user.press(page.case.restore)
     assert user.predictions().case.answer.text() == "y: yes"
     user.workspace.hide_answer(True)
