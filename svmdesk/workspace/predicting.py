@@ -127,7 +127,9 @@ class Predicting(QObject):
         basis, table = self.basis.latest, self.table
         assert basis is not None
         if self.row is None:
-            return self._typed.get(basis.model.plan.features[position], basis.fields[position].typical)
+            return self._typed.get(
+                basis.model.plan.features[position], basis.fields[position].typical
+            )
         if table is None or basis.matches is None:
             return ""
         index = basis.matches[basis.model.plan.features[position]]

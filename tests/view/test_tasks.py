@@ -137,7 +137,7 @@ def test_outliers_offer_only_what_applies_and_name_the_unusual_column(user, monk
     user.do("Points table")
     points = window.drawer.points
     user.qtbot.waitUntil(lambda: column(points.model, "what sets it apart")[20] != "…")
-    assert column(points.model, "what sets it apart")[20].startswith(("a 8", "a 9"))
+    assert column(points.model, "what sets it apart")[20] == "a 100%"
     unusual = column(points.model, "state").count("unusual")
     assert 0 < unusual <= 16
     assert user.details().values["unusual"].text().startswith(f"{unusual} of 40 rows")

@@ -54,7 +54,7 @@ def test_a_typical_row_is_explained_at_once_and_follows_the_typing(user, page):
     user.enter(form.editors[1], "many")
     assert "“many” is not a number" in user.predictions().case.warning.text()
     document = user.workspace.document
-    for plan in (revise(document.table, document.plan, Request(drop=("x2",))), document.plan):
+    for plan in (revise(document.table, document.plan, Request(exclude="x2")), document.plan):
         user.workspace.change("Change a role", replace(document, plan=plan))
         assert user.predictions().case.form.editors[0].text() == "0,5"
     user.press(page.case.restore)
