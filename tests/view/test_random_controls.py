@@ -2,7 +2,8 @@
 
 What is shown is compared with a new window, which computes all of it afresh from the document.
 For a long run, set SVMDESK_RANDOM_ROUNDS. Each round of each table has a seed of its own, counted
-from SVMDESK_RANDOM_SEED, so a failure can be repeated alone.
+from SVMDESK_RANDOM_SEED, so a failure can be tried alone. Whether a press overtakes a job depends
+on timing, so the message also lists the presses.
 """
 
 import math
@@ -81,14 +82,13 @@ class Monkey:
         self._closer.start()
 
     def press_something(self):
-        if self.random.random() < 0.25:
+        found = [each for each in controls(self.window.frame) if each.isEnabled()]
+        if not found or self.random.random() < 0.25:  # a hidden answer may leave a page none
             self._run_command()
         elif self.random.random() < 0.15 and (plots := plots_in(self.window)):
             self._click_in(self.random.choice(plots))
         else:
-            page = self.window.pages.switch
-            found = [each for each in controls(self.window.frame) if not page.isAncestorOf(each)]
-            self._operate(self.random.choice([each for each in found if each.isEnabled()]))
+            self._operate(self.random.choice(found))
         self._answer()
         if not (IS_LONG and self.random.random() < 0.1):  # a whole search is slow
             self.searcher.cancel()
