@@ -146,11 +146,11 @@ def test_marking_in_the_window_saves_what_the_command_prints(user, folder, tmp_p
     assert "b has the wrong sign" in dialog.feedback.text()
     assert dialog.mistakes.text().endswith("w·x − b (1 student)")
     assert "Absent: “Student 2”" in dialog.notes.text()
-    user.will_answer(saved := tmp_path / "marks.csv")
+    user.will_answer("marks.csv")  # beside the key, whichever folder was last used
     user.press(dialog.save)
     capsys.readouterr()
     assert main(["mark", str(folder), str(responses)]) == 0
-    assert saved.read_text("utf-8-sig") == capsys.readouterr().out
+    assert (folder / "marks.csv").read_text("utf-8-sig") == capsys.readouterr().out
     dialog.responses.box.setText("another")
     assert not (dialog.table.isVisible() or dialog.save.isEnabled())
     dialog.close()

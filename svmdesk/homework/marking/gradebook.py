@@ -107,8 +107,7 @@ def mark_class(folder: Path, responses: Path, progress: Progress = no_progress) 
     entries = [each.entry(habits) for each in work]
     entries += [Entry(each.number, each.student, _ABSENT) for each in absent]
     entries.sort(key=lambda entry: int(entry.exercise))
-    notes = [f"Absent: {listed([_title(e.student, e.number) for e in absent])}."] if absent else []
-    notes += filter(None, (each.repetition for each in work))
+    notes = [each.repetition for each in work if each.repetition]
     for record, reason in found.unknown:
         number, student = record.cells.get("exercise", ""), record.cells.get("student", "")
         who = f"{quoted(student)} on line {record.line}" if student else f"line {record.line}"
@@ -118,6 +117,8 @@ def mark_class(folder: Path, responses: Path, progress: Progress = no_progress) 
     if changes := [text for each in work for text in each.changes(habits)]:
         notes.append(f"A spreadsheet may have changed some answers: {first_few(changes, 5)}.")
     notes += _column_notes(table, names, possible_answers(exercises[0].settings))
+    if absent:  # last, as the list may be long and needs nothing to be corrected
+        notes.append(f"Absent: {listed([_title(each.student, each.number) for each in absent])}.")
     return Gradebook(names, entries, notes)
 
 

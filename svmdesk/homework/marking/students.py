@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
+from svmdesk.data.spelling import any_number
 from svmdesk.data.wording import listed, quoted
 from svmdesk.homework.marking.columns import Heading, Record
 from svmdesk.homework.marking.exercise_set import SetExercise
@@ -69,7 +70,7 @@ def has_answers(record: Record, names: list[str]) -> bool:
 
 class _Register:
     def __init__(self, exercises: list[SetExercise]) -> None:
-        self._by_number = {int(each.number): each for each in exercises}
+        self._by_number: dict[float | None, SetExercise] = {int(e.number): e for e in exercises}
         self._indexes: list[tuple[Callable[[str], Hashable], dict[Hashable, list[SetExercise]]]] = [
             (key, defaultdict(list)) for key in (name_key, _loose_key)
         ]
@@ -100,7 +101,7 @@ class _Register:
         """The row's exercise, or else the reason why it has none."""
         number, name = record.cells.get("exercise", ""), record.cells.get("student", "")
         digits = _NUMBER.fullmatch(number)
-        numbered = self._by_number.get(int(digits[1])) if digits else None
+        numbered = self._by_number.get(int(digits[1]) if digits else any_number(number))
         if not (name and self._goes_by_name):
             if numbered is not None:
                 return numbered

@@ -9,10 +9,9 @@ from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.notation import number, vector
 
 _MAX_CANDIDATES = 25  # how many integer points are considered as the point to classify
-_LINE = "$w$ and $b$ in $w·x + b$,"  # some courses write w·x − b, which would lose the marks
 _TYPED = {
     SheetTask.ALPHA: "Find the support vectors and every point's multiplier $αᵢ$.",
-    SheetTask.BOUNDARY: "Find {unknowns} and the width $d$ of the margin.",
+    SheetTask.BOUNDARY: "Find {unknowns} and the margin's width $d$.",
     SheetTask.SLACK: "Find the sum of the slacks $ξᵢ$.",
     SheetTask.DUALITY: "Find the optimal value that the primal and the dual objective share.",
 }
@@ -25,7 +24,7 @@ def task_text(task: SheetTask, analysis: Analysis, *, on_paper: bool = True) -> 
     """
     settings = analysis.document.settings
     if not on_paper and task in _TYPED:
-        unknowns = _LINE if settings.is_linear else "$b$"
+        unknowns = "$w·x + b$" if settings.is_linear else "$b$"
         return _TYPED[task].format(unknowns=unknowns)
     match task:
         case SheetTask.PROBLEM:
@@ -35,8 +34,8 @@ def task_text(task: SheetTask, analysis: Analysis, *, on_paper: bool = True) -> 
             )
         case SheetTask.ALPHA:
             return _alpha_task(analysis)
-        case SheetTask.BOUNDARY:
-            wanted = _LINE if settings.is_linear else "$b$, the score $f(x)$"
+        case SheetTask.BOUNDARY:  # it names the form, as some courses write w·x − b
+            wanted = "$w$ and $b$ in $w·x + b$," if settings.is_linear else "$b$, the score $f(x)$"
             text = f"Find {wanted} and the width $d$ of the margin."
             can_draw = len(analysis.points.features) <= 2
             return f"{text} Draw the boundary and both edges of the margin." if can_draw else text

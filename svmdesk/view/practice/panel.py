@@ -123,6 +123,9 @@ class PracticePanel(QWidget):
         is_empty = set(outcomes.values()) == {Outcome.BLANK}
         show_text(self.score, "Type an answer under a task first." if is_empty else text)
         self._show_hints()
+        if (box := QApplication.focusWidget()) in self.form.boxes.values():
+            # The verdicts above it push the box down, once they are laid out.
+            QTimer.singleShot(30, box, lambda: self._area.ensureWidgetVisible(box))
         if line := typed_line(typed):
             document = self._workspace.document
             own = UserLine(_CHECKED_LINE, self._solved.features, tuple(line[0].tolist()), line[1])

@@ -186,7 +186,9 @@ class MarkingDialog(QDialog):
 
     def _save(self) -> None:
         assert self._gradebook is not None
-        stem, inputs = f"{self.folder.path().name}-marks", [self.responses.path()]
+        # The folder that was last used may be the handout, which goes to the students.
+        folder = self.folder.path()
+        stem, inputs = str(folder / f"{folder.name}-marks"), [self.responses.path()]
         path = dialogs.file_to_save(
             self, "Save the gradebook", stem, list(GRADEBOOK_KINDS), gradebook_kind, inputs
         )

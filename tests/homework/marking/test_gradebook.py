@@ -212,13 +212,13 @@ def test_a_quiz_whose_headings_are_questions(folder, key, tmp_path, who, beside)
     rows[1] |= {heading: cell.format(2).replace(" Middle", "") for heading, cell in who.items()}
     book = mark_class(folder, save(tmp_path / "r.csv", rows, header))
     assert book.summary == f"Marked 2 of {SIZE} students, with a mean of 100% (7.0 of 7 marks)."
-    assert "“What is b?” as b" in book.notes[-1]
+    assert "“What is b?” as b" in book.notes[0]
 
 
 def test_a_workbook_keeps_fractions_as_text_and_marks_as_numbers(folder, write, tmp_path):
     from openpyxl import load_workbook
 
-    path, out = write("r.csv", "exercise,w1,w2,b\n1,1/5,=1+1,-9/5\n"), tmp_path / "marks.xlsx"
+    path, out = write("r.csv", "exercise,w1,w2,b\n1E+00,1/5,=1+1,-9/5\n"), tmp_path / "marks.xlsx"
     command = ["mark", str(folder), str(path), "-o", str(out)]
     assert [main(command), main(command)] == [0, 0]
     book = load_workbook(out)
@@ -332,7 +332,7 @@ def test_a_name_beside_anothers_exercise_is_not_marked(folder, key, tmp_path):
     rows = [key[0] | {"exercise": "2"}]
     book = mark_class(folder, save(tmp_path / "r.csv", rows, ["exercise", "student", *ANSWERS]))
     assert book.summary == f"Marked 0 of {SIZE} students."
-    assert "this student's exercise is 01, and not “2”" in book.notes[1]
+    assert "this student's exercise is 01, and not “2”" in book.notes[0]
 
 
 @pytest.mark.parametrize(
