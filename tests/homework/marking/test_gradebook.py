@@ -173,6 +173,11 @@ def test_the_sheet_says_which_line_it_means_and_what_percent_is_out_of(folder):
     assert "x+b" in sheet.replace(" ", "")
 
 
+def test_the_products_of_alpha_and_y_get_a_half(folder, write):
+    book = mark_class(folder, write("r.csv", "exercise;alpha\n3;0 1/17 -1/17 0 0 0\n"))
+    assert book.entries[2].mark("alpha") == H
+
+
 def test_coordinates_equal_alphas_and_rough_rounding(folder, write):
     # Exercise 3 has w = (3/17, −5/17) and b = 10/17, from points 2 and 3 at (4, 1) and (1, 6).
     text = "exercise|w1|w2|b|alpha|support_vectors\n3|0.2|-0.3|0.6|α₂ = α₃ = 1/17|(4,1) and (1,6)"
@@ -329,7 +334,7 @@ def test_a_kernel_set_that_several_students_share(tmp_path_factory, tmp_path):
 
 
 def test_a_name_beside_anothers_exercise_is_not_marked(folder, key, tmp_path):
-    rows = [key[0] | {"exercise": "2"}]
+    rows = [key[0] | {"exercise": "2"}, key[2] | {"student": "Student 99"}]
     book = mark_class(folder, save(tmp_path / "r.csv", rows, ["exercise", "student", *ANSWERS]))
     assert book.summary == f"Marked 0 of {SIZE} students."
     assert "this student's exercise is 01, and not “2”" in book.notes[0]
