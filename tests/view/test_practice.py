@@ -48,7 +48,7 @@ def all_text(window):
     return " ".join(texts)
 
 
-def test_from_the_question_through_hints_to_the_solution(user, project):
+def test_from_the_question_through_hints_to_the_solution(user, project, tmp_path):
     window, workspace = user.window, user.workspace
     user.drop(project)
     panel = window.practice.panel
@@ -103,6 +103,17 @@ def test_from_the_question_through_hints_to_the_solution(user, project):
     user.will_answer("Hard margin")
     user.do("New practice exercise")
     assert workspace.document.settings.hard
+    user.settle()
+    optimum = workspace.trainer.figure.analysis.linear
+    for name, value in zip(("w1", "w2", "b"), [*optimum.w, optimum.b], strict=True):
+        panel.form.boxes[name].setText(f"{value:.9f}")
+    user.press(panel.check)
+    user.will_answer(saved := tmp_path / "tried.svmdesk")
+    user.do("Save as")
+    user.qtbot.waitUntil(saved.exists)
+    assert main(["export", str(saved), "-o", str(figure := tmp_path / "tried.svg")]) == 0
+    assert [line.name for line in workspace.document.lines] == ["Yours"]
+    assert "Yours: margin" not in figure.read_text("utf-8")
     QApplication.clipboard().setText("a,b,y\n0,0,1\n1,2,1\n5,4,-1\n7,3,-1\n")
     user.do("Paste")
     workspace.hide_answer(False)

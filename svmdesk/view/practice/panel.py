@@ -123,7 +123,7 @@ class PracticePanel(QWidget):
         is_empty = set(outcomes.values()) == {Outcome.BLANK}
         show_text(self.score, "Type an answer under a task first." if is_empty else text)
         self._show_hints()
-        if (box := QApplication.focusWidget()) in self.form.boxes.values():
+        if box := next((each for each in self.form.boxes.values() if each.hasFocus()), None):
             # The verdicts above it push the box down, once they are laid out.
             QTimer.singleShot(30, box, lambda: self._area.ensureWidgetVisible(box))
         if line := typed_line(typed):

@@ -83,6 +83,9 @@ def user_lines(scene: Scene) -> list[LabelledLine]:
     if not (style.shows(Layer.USER_LINES) and scene.figure.plane.shows_features):
         return lines
     units = " in the file's units" if scene.figure.analysis.document.settings.standardize else ""
+    # In practice the margin's width is one of the answers, which the right line would give away.
+    analysis = scene.figure.analysis
+    is_asked = analysis.document.practice is not None and analysis.machine is None
     for rival in scene.figure.user_lines:
         colour, (w, b) = user_line_colour(rival, style), scene.figure.plane.line(rival.w, rival.b)
         name, corridor, band = rival.line.name, rival.corridor, None
@@ -93,7 +96,7 @@ def user_lines(scene: Scene) -> list[LabelledLine]:
             dotted = style.pen(colour, 1.3, 1.5, 2.5)
             lines += [LabelledLine(ends, dotted) for ends in edges if ends is not None]
         if (ends := view.line(w, b)) is not None:
-            margin = margin_label(corridor)
+            margin = "" if is_asked else margin_label(corridor)
             names = (f"{name}: {margin}{units}", name) if margin else (name,)
             lines.append(LabelledLine(ends, style.pen(colour, 2), names, band=band))
         if (handles := handles_of(rival, view)) is not None:
