@@ -160,7 +160,8 @@ class PointsTable(QTableView):
 
     def start_typing(self) -> None:
         self._go_to_new_row()
-        self.edit(self.currentIndex())
+        if self.state() != self.State.EditingState:
+            self.edit(self.currentIndex())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Start a new point if the user types while no editable cell is current."""
