@@ -4,19 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
-from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
 )
 
 from svmdesk.phrasing.evaluations.base import RowList
-from svmdesk.view.widgets.plain import elided, escape_tool_tip
+from svmdesk.view.widgets.plain import escape_tool_tip
 from svmdesk.view.widgets.row_table import ROOT, Index, RowTable
+from svmdesk.view.widgets.whole_numbers import WholeNumbers
 from svmdesk.workspace.on_demand import PENDING, OnDemand
 
 _Role = Qt.ItemDataRole
@@ -72,21 +71,11 @@ class _Texts(QAbstractTableModel):
         return _RIGHT if column in self.figures else _LEFT
 
 
-class _Padded(QStyledItemDelegate):
+class _Padded(WholeNumbers):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if isinstance(texts := index.model(), _Texts):
             option.text += texts.padding(index.column())
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """Qt's own elision would cut a number short."""
-        cell, style = QStyleOptionViewItem(option), option.widget.style()
-        self.initStyleOption(cell, index)
-        margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
-        width = cell.rect.width() - 2 * margin
-        if cell.fontMetrics.horizontalAdvance(cell.text) > width:
-            cell.text = elided(cell.text, cell.fontMetrics, width)
-        style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, option.widget)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         """If only some rows are measured, leave room for a long figure in the others."""
