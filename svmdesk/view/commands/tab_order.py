@@ -53,17 +53,22 @@ def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
     ]
     children.sort(key=lambda child: (child.y(), child.x()))
     if (layout := widget.layout()) is not None and not isinstance(widget, QMainWindow):
-        children = [*(each for each in _laid_out(layout) if each in children), *children]
-    for child in dict.fromkeys(children):
+        children.sort(key=lambda child: _place_in(layout, child) or (layout.count(),))
+    for child in children:
         yield from _in_reading_order(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in map(layout.itemAt, range(layout.count())):
-        if item is not None and (widget := item.widget()) is not None:
-            yield widget
-        elif item is not None and (inner := item.layout()) is not None:
-            yield from _laid_out(inner)
+def _place_in(layout: QLayout, widget: QWidget) -> tuple[int, ...]:
+    """The widget's index in each of the nested layouts, or nothing if they do not hold it.
+
+    `itemAt` is avoided: PySide keeps its items after Qt has deleted them, which can crash.
+    """
+    if (index := layout.indexOf(widget)) >= 0:
+        return (index,)
+    for inner in layout.children():
+        if isinstance(inner, QLayout) and (place := _place_in(inner, widget)):
+            return layout.indexOf(inner), *place
+    return ()
 
 
 class _FocusRing(QWidget):

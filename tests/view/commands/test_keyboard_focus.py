@@ -1,7 +1,11 @@
 """Keys go where the user expects, straight after a shortcut and from inside a box."""
 
+import shiboken6
 from datasets import LI_HANG, csv_text
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QLineEdit, QTableView, QTabWidget, QVBoxLayout, QWidget, QWidgetItem
+
+from svmdesk.view.commands.tab_order import move_focus
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -39,3 +43,20 @@ def test_a_text_box_lets_the_windows_shortcuts_through(user, tmp_path):
     user.will_answer(tmp_path / "figure.svg")
     user.keys(Qt.Key.Key_E, modifier=CONTROL)
     assert (tmp_path / "figure.svg").exists()
+
+
+def test_moving_the_focus_leaves_python_no_hold_on_what_qt_may_delete(qtbot):
+    qtbot.addWidget(window := QWidget())
+    layout, tabs, table, inner = QVBoxLayout(window), QTabWidget(), QTableView(), QVBoxLayout()
+    last, first = QLineEdit(), QLineEdit()
+    tabs.addTab(table, "Table")
+    layout.addLayout(inner)
+    layout.addWidget(last)
+    layout.addWidget(tabs)
+    inner.addWidget(first)
+    window.show()
+    viewport = table.viewport()
+    first.setFocus()
+    assert move_focus(window, is_forward=True) and window.focusWidget() is last
+    assert shiboken6.isValid(viewport)
+    assert not any(isinstance(each, QWidgetItem) for each in shiboken6.getAllValidWrappers())
