@@ -70,6 +70,14 @@ class ClassEvaluation(Evaluation):
         return self.corrected(self.held_out.interval(balanced))
 
     @property
+    def expected_counts(self) -> Floats:
+        """The confusion matrix, corrected as the score is, unless that moves under half a row."""
+        confusion = self.held_out.confusion
+        lowered = confusion.lowered_to(self.score.score, self.balanced)
+        is_slight = np.abs(lowered - confusion.counts).max() < 0.5
+        return confusion.counts.astype(np.float64) if is_slight else lowered
+
+    @property
     def baseline(self) -> float:
         return self.held_out.confusion.baseline_of(self.balanced)
 

@@ -55,6 +55,20 @@ class Confusion:
         """The mean of the recalls if `balanced`, else the accuracy."""
         return float(np.nanmean(self.recalls)) if balanced else self.accuracy
 
+    def lowered_to(self, score: float, balanced: bool) -> Floats:
+        """The counts to expect if the true score is this lower one.
+
+        They lie between these counts and those of the same predictions dealt out at random. So each
+        class keeps its size and is predicted as often, and a score of pure luck finds nothing.
+        """
+        sizes = self.counts.sum(axis=1)
+        at_random: Floats = np.outer(sizes, self.counts.sum(axis=0)) / self.total
+        own, chance = self.score(balanced), at_random.trace() / self.total
+        if balanced:
+            chance = float(np.mean(at_random.diagonal()[sizes > 0] / sizes[sizes > 0]))
+        luck = min(1.0, (own - score) / (own - chance)) if own > max(score, chance) else 0.0
+        return self.counts + luck * (at_random - self.counts)
+
     @property
     def baseline(self) -> float:
         """The accuracy of always guessing the largest class."""

@@ -9,50 +9,49 @@ from svmdesk.phrasing.evaluations.lead import Cases, alarms_clause, is_a_yes, wh
 
 _RARE_SHARE = 1 / 3  # a smaller class is what the user is looking for
 _FAR_BEHIND = 0.1  # by which the recall of one of several classes must trail, to be named
-_LARGE_CORRECTION = 0.02  # from which figures that are not corrected are called “at best”
 
 
 def class_claim(evaluation: ClassEvaluation) -> Claim:
-    """The confusion matrix bears out every figure, except that a tuned accuracy is corrected."""
+    """Every figure is that of the confusion matrix, corrected for any choice among models."""
     confusion, task = evaluation.held_out.confusion, evaluation.held_out.rows.classification
-    cases = [Cases.of(task.label, name) for name in task.classes]
-    luck = evaluation.held_out.score(evaluation.balanced) - evaluation.score.score
-    finds = "at best finds" if luck >= _LARGE_CORRECTION else "finds"
+    cases = [Cases.of(task.label, name, task.classes) for name in task.classes]
+    counts = evaluation.expected_counts
 
     def found(index: int) -> str:
-        return cases[index].share(int(confusion.counts[index, index]), confusion.sizes[index])
+        return cases[index].share(float(counts[index, index]), confusion.sizes[index])
 
     present = np.flatnonzero(confusion.sizes).tolist()
     if len(present) == 1:  # with nothing to tell apart, guessing cannot be beaten
-        return Claim(f"it {finds} {found(present[0])}; no row is of another class")
+        return Claim(f"it finds {found(present[0])}; no row is of another class")
     sought = _sought_class(evaluation, cases)
     if (only := confusion.only_class) is not None:
         if sought is not None and sought != only:
             return Claim(f"it finds {found(sought)}: it never raises an alarm")
         return Claim(f"it always says {quoted(task.classes[only])}", GUESSING)
     if sought is not None:
-        real, raised = int(confusion.counts[sought, sought]), int(confusion.counts[:, sought].sum())
+        real, raised = float(counts[sought, sought]), int(confusion.counts[:, sought].sum())
         # By accuracy, even a useful search for a rare class may trail always saying no.
         verdict = guessing_verdict([(evaluation.score_by(balanced=True), 0.5)])
-        return Claim(f"it {finds} {found(sought)}; {alarms_clause(real, raised)}", verdict)
+        return Claim(f"it finds {found(sought)}; {alarms_clause(real, raised)}", verdict)
     verdict = guessing_verdict([(evaluation.score, evaluation.baseline)])
     score = whole_percent(evaluation.score.score)
     if len(cases) == 2:
         if evaluation.balanced or evaluation.analysis.document.settings.threshold:
             verdict = guessing_verdict([(evaluation.score_by(balanced=True), 0.5)])
-            return Claim(f"it {finds} {found(1)}, and {found(0)}", verdict)
+            return Claim(f"it finds {found(1)}, and {found(0)}", verdict)
         if all(each.phrase.endswith("” cases") for each in cases):
             first, second = map(quoted, task.classes[::-1])
             return Claim(f"it tells {first} from {second} correctly {score} of the time", verdict)
         if is_a_yes(task.classes[1]) and confusion.errors and not verdict:
-            return Claim(f"it is right {score} of the time, and {finds} {found(1)}")
+            return Claim(f"it is right {score} of the time, and finds {found(1)}")
         return Claim(f"it is right {score} of the time", verdict)
     text = f"it is right {score} of the time among {len(cases)} classes"
     if evaluation.balanced:
         text = f"it finds on average {score} of each of {len(present)} classes"
-    if np.nanmin(confusion.recalls) < evaluation.score.score - _FAR_BEHIND and not verdict:
-        weakest = int(np.nanargmin(confusion.recalls))
-        text += f", but finds {'only ' * bool(confusion.recalls[weakest])}{found(weakest)}"
+    recalls = {index: counts[index, index] / confusion.sizes[index] for index in present}
+    weakest = min(recalls, key=recalls.__getitem__)
+    if recalls[weakest] < evaluation.score.score - _FAR_BEHIND and not verdict:
+        text += f", but finds {'only ' * bool(recalls[weakest])}{found(weakest)}"
     return Claim(text, verdict)
 
 

@@ -174,6 +174,8 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
                 f"baseline {percent(_BALANCED_BASELINE)}."
             )
             yield Note(text + (" That is corrected for tuning too." if evaluation.search else ""))
+        if (evaluation.expected_counts != evaluation.held_out.confusion.counts).any():
+            yield Note("The opening sentence is corrected for tuning. The confusion matrix is not.")
         if evaluation.test is None and self._classifier.threshold:
             yield Note(
                 "If the threshold was picked by these rows, expect new ones to do a little worse."

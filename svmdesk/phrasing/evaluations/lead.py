@@ -1,6 +1,7 @@
 """What every account of a model opens with, and the everyday words that it is made of."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ _FEWEST_FOR_A_PERCENTAGE = 20
 _LONGEST_LABEL = 40
 _NAME = re.compile(r"[^\W\d]\D{2,}")  # unlike “M” or “at least 7”, it needs no label beside it
 _YES = frozenset({1.0, "yes", "y", "true", "t", "pos", "positive", "+", "present"})
-_NO = frozenset({"no", "n", "false", "f", "neg", "negative", "absent"})
+_NO = frozenset({0.0, "-", "no", "n", "false", "f", "neg", "negative", "absent"})
 # Labels that name an event which can be counted. No rule could tell these from “Survived” or “y”.
 _EVENTS = frozenset(
     {
@@ -50,10 +51,12 @@ class Cases(NamedTuple):
     is_event: bool = False  # a plain plural such as “strokes”, which needs no article
 
     @staticmethod
-    def of(label: str, name: str) -> "Cases":
+    def of(label: str, name: str, classes: Sequence[str]) -> "Cases":
+        """A 1 names the label's event only beside a no. Beside 2 or −1 it may mean the reverse."""
         key, words = class_key(name), label.replace("_", " ").casefold().split()
         event = " ".join(words[1:] if words[:1] in (["is"], ["has"], ["had"]) else words)
-        if key in _YES and event in _EVENTS:
+        others = {class_key(each) for each in classes} - {key}
+        if key in _YES and others <= _NO and event in _EVENTS:
             return Cases(f"{event}s", is_event=True)
         is_a_word = isinstance(key, str) and _NAME.fullmatch(key)
         if is_a_word and key not in _YES | _NO:
@@ -61,16 +64,20 @@ class Cases(NamedTuple):
         value = name if isinstance(key, float) else quoted(name)
         return Cases(f"cases where {shortened(' '.join(label.split()), _LONGEST_LABEL)} is {value}")
 
-    def share(self, found: int, total: int) -> str:
-        """As in “84% of strokes”, “3 of the 4 “spam” cases” or “none of the 248 strokes”."""
+    def share(self, found: float, total: int) -> str:
+        """As in “84% of strokes”, “3 of the 4 “spam” cases” or “none of the 248 strokes”.
+
+        A corrected count is no whole number, and is given as a percentage.
+        """
+        if found % 1 or (0 < found < total and total >= _FEWEST_FOR_A_PERCENTAGE):
+            article = "" if self.is_event else "the "
+            return f"{whole_percent(found / total)} of {article}{self.phrase}"
         if total == 1:
             only = self.phrase[:-1] if self.is_event else self._singular
             return f"the only {only}" if found else f"0 of 1 {only}"
         if found == total:
             return f"{'both' if total == 2 else f'all {total:,}'} {self.phrase}"
-        if not found or total < _FEWEST_FOR_A_PERCENTAGE:
-            return f"{found or 'none'} of the {total:,} {self.phrase}"
-        return f"{whole_percent(found / total)} of {'' if self.is_event else 'the '}{self.phrase}"
+        return f"{int(found) or 'none'} of the {total:,} {self.phrase}"
 
     @property
     def _singular(self) -> str:
@@ -96,14 +103,14 @@ def round_number(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.0f}" if 100 <= value < 1e15 else number(value, 3)
 
 
-def alarms_clause(real: int, raised: int) -> str:
+def alarms_clause(real: float, raised: int) -> str:
     """How many of the alarms are real, as in “13% of its alarms are real”."""
     if not raised:
         return "it never raises an alarm"
+    if real % 1 or (0 < real < raised and raised >= _FEWEST_FOR_A_PERCENTAGE):
+        return f"{whole_percent(real / raised)} of its alarms are real"
     if raised == 1:
         return f"its only alarm is {'real' if real else 'false'}"
     if real in (0, raised):
         return f"all its alarms are {'real' if real else 'false'}"
-    if raised < _FEWEST_FOR_A_PERCENTAGE:
-        return f"{real} of its {raised} alarms {'is' if real == 1 else 'are'} real"
-    return f"{whole_percent(real / raised)} of its alarms are real"
+    return f"{real:.0f} of its {raised} alarms {'is' if real == 1 else 'are'} real"

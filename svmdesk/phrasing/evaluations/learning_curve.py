@@ -65,5 +65,6 @@ def method_sentence(evaluation: Evaluation, curve: LearningCurve) -> str:
         f"present settings. {_METHODS.get(curve.split.method, '')}"
     ).rstrip()
     if evaluation.test is not None:
-        return f"{text} The test file is not used."
-    return f"{text} These scores are not corrected for tuning." if evaluation.search else text
+        text += " The test file is not used."
+    is_tuned = evaluation.analysis.document.search is not None
+    return f"{text} These scores are not corrected for tuning." if is_tuned else text

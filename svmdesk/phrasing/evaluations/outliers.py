@@ -38,8 +38,8 @@ class OutlierPhrasing(Phrasing[OutlierEvaluation]):
             return Claim(text)
         is_known = task.known == UNUSUAL
         real, raised = (int(is_flagged[each].sum()) for each in (is_known, task.known != UNKNOWN))
-        found = Cases.of(task.label, task.classes[UNUSUAL]).share(real, int(is_known.sum()))
-        text += f", and so finds {found}"
+        cases = Cases.of(task.label, task.classes[UNUSUAL], task.classes)
+        text += f", and so finds {cases.share(real, int(is_known.sum()))}"
         text += f"; {alarms_clause(real, raised)}" if raised else ""
         is_chance = real * np.count_nonzero(task.known != UNKNOWN) <= raised * is_known.sum()
         return Claim(text, GUESSING if is_chance else "")
