@@ -15,15 +15,16 @@ from svmdesk.workspace.workspace import Work, Workspace
 
 
 def open_at_first_scene(workspace: Workspace, opened: Opened) -> None:
-    """Open a document. If it was saved with work that no scene holds, Undo leads back to that."""
+    """Open a document. Work that no scene holds stays on show, or the next Save would drop it."""
     workspace.open(opened)
-    if opened.lesson.scenes:
-        has_other_work = is_changed(workspace)
+    if not opened.lesson.scenes:
+        return
+    scene = opened.lesson.current
+    if scene and unchanged_scene_number(workspace) and opened.view.pin in (None, scene.view.pin):
         go_to(workspace, 0)
-        if has_other_work:
-            workspace.said.emit("This is the first scene. Undo shows the work as it was saved.")
-        else:
-            workspace.history.clear()
+        workspace.history.clear()
+    else:
+        workspace.said.emit("This is the work as it was saved, which no scene holds.")
 
 
 def go_to(workspace: Workspace, index: int, revealed_lines: int = 0) -> None:

@@ -313,12 +313,16 @@ def test_a_scene_brings_back_its_page_tab_selection_and_probe(user):
     assert (workspace.selected_points.tolist(), workspace.probe.tolist()) == ([3], [4, 4])
 
 
-def test_work_that_no_scene_holds_is_one_undo_away_when_a_lesson_opens(user, tmp_path):
+def test_saved_work_that_no_scene_holds_is_shown_and_survives_saving_again(user, tmp_path):
     describe(user, "Add a scene", "First")
     user.enter(user.window.model_panel.cost.box, "7")
     user.will_answer(path := tmp_path / "lesson.svmdesk")
+    for _ in range(2):
+        user.do("Save")
+        user.drop(path)
+        assert (user.machine.settings.C, user.window.isWindowModified()) == (7, False)
+    user.do("Update the scene")
+    user.do("Pin the boundary")
     user.do("Save")
     user.drop(path)
-    assert (user.machine.settings.C, user.window.isWindowModified()) == (1, False)
-    user.do("Undo")
-    assert user.machine.settings.C == 7
+    assert user.workspace.view.pin.title == "C = 7"
