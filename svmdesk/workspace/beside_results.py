@@ -1,7 +1,6 @@
 """Keeps the held-out results for a chart beside the picture, and applies what is picked in it."""
 
 import math
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,19 +9,24 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.drawing.charts.ranking import roc_points
 from svmdesk.drawing.companions.charts import Results
-from svmdesk.drawing.shapes.viewport import on_grid
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
 from svmdesk.model.tuning.sweep import Sweep
 from svmdesk.phrasing.companions import why_no_machine
 from svmdesk.workspace.evaluator import PAUSE_MS, Evaluator
 from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.picking import (
+    rounded_threshold,
+    set_threshold,
+    threshold_on_curve,
+    threshold_step,
+    use_cell,
+)
 from svmdesk.workspace.seen_grid import SeenGrid, grid_inputs, grid_of
 from svmdesk.workspace.workspace import Workspace
 
 _WORKING = "Holding rows out…"
-_THRESHOLD_DIGITS = 2  # a dragged threshold is rounded this many digits below the scores' range
-_KEY_STEPS = 5  # an arrow key moves it by so many of those steps
+_KEY_STEPS = 5  # an arrow key moves the threshold by so many of a drag's steps
 
 
 class BesideResults(QObject):
@@ -73,12 +77,12 @@ class BesideResults(QObject):
         if name == "grid" and (sweep := self.results.sweep) is not None:
             if not sweep.gammas:
                 x = float(np.abs(np.log10(sweep.costs) - x).argmin())
-            self._use_cell(sweep, round(x), round(y), gesture)
+            use_cell(self._workspace, sweep, round(x), round(y), gesture)
         elif name == "roc" and ranking is not None:
-            nearest = int(np.square(roc_points(ranking) - (x, y)).sum(axis=1).argmin())
-            self._set_threshold(ranking.threshold_for(nearest), gesture)
+            threshold = threshold_on_curve(ranking, roc_points(ranking), x, y)
+            set_threshold(self._workspace, threshold, gesture)
         elif ranking is not None:
-            self._set_threshold(on_grid(x, _threshold_step(ranking)), gesture)
+            set_threshold(self._workspace, rounded_threshold(ranking, x), gesture)
 
     def nudge(self, right: int, up: int, gesture: object) -> None:
         """Move the threshold, or the grid's model, by one step."""
@@ -86,13 +90,12 @@ class BesideResults(QObject):
         if (sweep := self.results.sweep) is not None:
             column = _nearest(sweep.costs, analysis.dataset.task.cost(settings))
             row = _nearest(sweep.gammas or (1.0,), settings.gamma or analysis.default_gamma)
-            self._use_cell(sweep, column + right, row + up, gesture)
+            use_cell(self._workspace, sweep, column + right, row + up, gesture)
         elif (ranking := self._ranking) is not None:
-            step = _threshold_step(ranking)
             # A lower threshold moves the mark up the ROC curve.
             direction = -(right + up) if self._workspace.view.beside == "roc" else right + up
-            moved = settings.threshold + _KEY_STEPS * step * direction
-            self._set_threshold(on_grid(moved, step), gesture)
+            moved = settings.threshold + _KEY_STEPS * threshold_step(ranking) * direction
+            set_threshold(self._workspace, rounded_threshold(ranking, moved), gesture)
 
     @property
     def _ranking(self) -> Ranking | None:
@@ -104,24 +107,6 @@ class BesideResults(QObject):
     def _wants_grid(self) -> bool:
         view = self._workspace.view
         return view.beside == "grid" and not view.answer_hidden
-
-    def _set_threshold(self, threshold: float, gesture: object) -> None:
-        self._workspace.change_settings("Change the threshold", gesture, threshold=threshold)
-
-    def _use_cell(self, sweep: Sweep, column: int, row: int, gesture: object) -> None:
-        """Take that model, and record the choice so that its score is corrected."""
-        document, gammas = self._workspace.document, sweep.gammas or (None,)
-        cell = (
-            sweep.costs[min(max(column, 0), len(sweep.costs) - 1)],
-            gammas[min(max(row, 0), len(gammas) - 1)],
-        )
-        for trial in sweep.trials:
-            if (trial.C, trial.gamma) == cell and trial.settings != document.settings:
-                search, chosen = sweep.picking(trial), replace(document, settings=trial.settings)
-                title = "Change C and γ" if sweep.gammas else "Change C"
-                self._workspace.change(
-                    title, document.chosen_by(search) if search else chosen, gesture
-                )
 
     def _follow(self) -> None:
         workspace = self._workspace
@@ -155,11 +140,6 @@ class BesideResults(QObject):
     def _refuse(self, error: InputError) -> None:
         self._sweep, self._refusal = None, str(error)
         self.changed.emit()
-
-
-def _threshold_step(ranking: Ranking) -> float:
-    span = float(np.ptp(np.quantile(ranking.thresholds, [0.05, 0.95]))) or 1.0
-    return 10.0 ** (math.floor(math.log10(span)) - _THRESHOLD_DIGITS)
 
 
 def _nearest(grid: tuple[float, ...], value: float) -> int:

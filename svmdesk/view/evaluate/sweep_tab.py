@@ -23,6 +23,7 @@ from svmdesk.view.widgets.plain import FAINT, button, fill_layout, label, row
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.jobs import Runner
+from svmdesk.workspace.picking import use_cell, use_trial
 from svmdesk.workspace.seen_grid import SeenGrid, grid_inputs
 from svmdesk.workspace.workspace import Workspace
 
@@ -136,35 +137,30 @@ class SweepTab(Panel):
             self._use(min(trials, key=lambda trial: abs(math.log10(trial.C) - exponent)), gesture)
 
     def _use_cell(self, across: float, up: float, gesture: object) -> None:
-        if self.sweep is not None:
-            cell = self.sweep.costs[round(across)], self.sweep.gammas[round(up)]
-            for trial in self.sweep.trials:
-                if (trial.C, trial.gamma) == cell:
-                    self._use(trial, gesture)
+        if (grid := self._current_grid) is not None:
+            use_cell(self.workspace, grid, round(across), round(up), gesture)
 
     def _use_best(self) -> None:
         if self.sweep is not None and (best := self.sweep.best) is not None:
             self._use(best)
 
+    @property
+    def _current_grid(self) -> Sweep | None:
+        """None if the document has changed, and the charts are about to follow."""
+        return self.sweep if grid_inputs(self.workspace.document) == self._inputs else None
+
     def _use(self, trial: Trial, gesture: object = None) -> None:
-        """Take the trial's settings, and record the choice so that its score is corrected."""
-        document = self.workspace.document
-        if self.sweep is None or grid_inputs(document) != self._inputs:
-            return  # the document has changed, and the charts are about to follow
-        if trial not in self.sweep.trials:  # off the grid, so it is like typing that C
-            assert self._own is not None
-            chosen = replace(document, settings=replace(document.settings, C=trial.C, hard=False))
-            seen = self.sweep if self.sweep.is_whole else self._own
-            chosen = SeenGrid(seen, self._inputs).recorded_in(chosen, trial.C, trial.gamma or 1.0)
-            self.workspace.change("Change C", chosen, gesture)
+        if (grid := self._current_grid) is None:
             return
-        search = self.sweep.picking(trial)
-        chosen = (
-            document.chosen_by(search) if search else replace(document, settings=trial.settings)
-        )
-        if (chosen.settings, chosen.current_search) != (document.settings, document.current_search):
-            title = "Change C" if trial.gamma is None else "Change C and γ"
-            self.workspace.change(title, chosen, gesture)
+        if trial in grid.trials:
+            use_trial(self.workspace, grid, trial, gesture)
+            return
+        # Off the grid, it is like typing that C.
+        assert self._own is not None
+        document, seen = self.workspace.document, grid if grid.is_whole else self._own
+        chosen = replace(document, settings=replace(document.settings, C=trial.C, hard=False))
+        chosen = SeenGrid(seen, self._inputs).recorded_in(chosen, trial.C, trial.gamma or 1.0)
+        self.workspace.change("Change C", chosen, gesture)
 
     def _model_gamma(self) -> float | None:
         analysis = self.workspace.figure.analysis

@@ -1,10 +1,8 @@
 """The Threshold tab, for two classes: charts of the held-out scores, and the costs of errors."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from svmdesk.analysis.analysis import Analysis
@@ -12,7 +10,6 @@ from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.data.wording import quoted
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.ranking import precision_recall_points, roc_points
-from svmdesk.drawing.shapes.viewport import on_grid
 from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.ranking import Ranking
@@ -33,9 +30,8 @@ from svmdesk.view.widgets.plain import (
 )
 from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
+from svmdesk.workspace.picking import rounded_threshold, set_threshold, threshold_on_curve
 from svmdesk.workspace.workspace import Workspace
-
-_DRAG_DIGITS = 2  # a dragged threshold is rounded this many digits below the scores' range
 
 
 class ThresholdTab(EvaluationTab[ClassEvaluation]):
@@ -56,7 +52,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         self.threshold = self._number_field("Threshold", 5)
         self.threshold.editingFinished.connect(self._set_typed_threshold)
         self.reset = button(
-            "Reset", partial(self._set_threshold, 0.0), "Back to 0, the boundary itself"
+            "Reset", lambda: set_threshold(workspace, 0.0), "Back to 0, the boundary itself"
         )
         # The cost of missing each class, −1 first. Either class may be the one that matters.
         self.costs = [self._number_field("Cost of missing a class", 3) for _ in range(2)]
@@ -126,28 +122,23 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         box.setMaximumWidth(width * self.fontMetrics().height())
         return box
 
-    def _set_threshold(self, threshold: float, gesture: object = None) -> None:
-        self.workspace.change_settings("Change the threshold", gesture, threshold=threshold)
-
     def _drag_score(self, score: float, _: float, gesture: object) -> None:
         if self.shown is not None and (ranking := self.shown.ranking) is not None:
-            span = float(np.ptp(np.quantile(ranking.thresholds, [0.05, 0.95]))) or 1.0
-            self._set_threshold(
-                on_grid(score, 10.0 ** (math.floor(math.log10(span)) - _DRAG_DIGITS)), gesture
-            )
+            set_threshold(self.workspace, rounded_threshold(ranking, score), gesture)
 
     def _drag_along(
         self, places_of: Callable[[Ranking], Floats], x: float, y: float, gesture: object
     ) -> None:
         if self.shown is not None and (ranking := self.shown.ranking) is not None:
-            nearest = int(np.square(places_of(ranking) - (x, y)).sum(axis=1).argmin())
-            self._set_threshold(ranking.threshold_for(nearest), gesture)
+            threshold = threshold_on_curve(ranking, places_of(ranking), x, y)
+            set_threshold(self.workspace, threshold, gesture)
 
     def _set_typed_threshold(self) -> None:
         if self.threshold.isModified():
             mark_entered(self.threshold)
             try:
-                self._set_threshold(parse_number(self.threshold.text().replace(",", ".")) + 0.0)
+                typed = parse_number(self.threshold.text().replace(",", "."))
+                set_threshold(self.workspace, typed + 0.0)
             except InputError as error:
                 self.remark.setText(str(error))
 
@@ -164,7 +155,7 @@ class ThresholdTab(EvaluationTab[ClassEvaluation]):
         elif (threshold := calibration.threshold_for(positive, negative)) is not None:
             for box in self.costs:
                 mark_entered(box)
-            self._set_threshold(float(f"{threshold:.4g}"))
+            set_threshold(self.workspace, float(f"{threshold:.4g}"))
 
     def _show_costs(self, costs: tuple[float, float] | None) -> None:
         """The fields follow the threshold, so they cannot disagree with it."""
