@@ -8,7 +8,6 @@ EVALUATE_TABS = (
     "errors",
     "residuals",
     "outliers",
-    "learning",
     "threshold",
     "roc",
     "learning",

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from svmdesk.data.lesson import LessonScene
 from svmdesk.drawing.captions.layout import CaptionLayout, lay_out_caption
-from svmdesk.drawing.companions.charts import NO_RESULTS, Results, tab_charts
+from svmdesk.drawing.charts.frame import Chart
+from svmdesk.drawing.companions.charts import NO_RESULTS, Results, page_charts
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.companions.sketch import footnotes, notice
 from svmdesk.drawing.picture.figure import Figure
@@ -52,6 +53,22 @@ class Slide:
     def highlights(self) -> Highlights:
         return Highlights.of(self.scene.stage, self.figure)
 
+    @property
+    def shows_picture(self) -> bool:
+        """It does for the Predict page too, as a scene holds no rows to predict."""
+        return self.scene.stage.page in ("picture", "predict")
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        """Those that take the place of the picture."""
+        return page_charts(self.scene.stage, self.figure.analysis, self.results)
+
+    @property
+    def why_no_chart(self) -> str:
+        if self.scene.view.answer_hidden:
+            return HIDDEN
+        return self.results.obstacle or "This tab has nothing to show for these data."
+
     @cached_property
     def values(self) -> dict[str, str]:
         """The caption's live values."""
@@ -91,7 +108,7 @@ def slide_parts(slide: Slide, measure: Measure) -> list[Part]:
     if script.is_text_only:
         caption, _ = laid_out(body.width, body.height - 2 * _GAP, _LONE_TEXT_SIZE)
         x, y = body.left, top + 2 * _GAP
-    elif scene.view.beside is None and scene.stage.page != "evaluate":
+    elif scene.view.beside is None and slide.shows_picture:
         width *= _LONE_PLOT_SHARE if script.caption else 1
         caption, _ = laid_out(body.width - width - _GAP, body.height - 2 * _GAP, _CAPTION_SIZE)
         x, y = body.left + width + _GAP, top + 1.7 * _GAP
@@ -120,8 +137,8 @@ def figure_parts(
     if scene.script.is_text_only:
         return []
     style, box = Style(palette, measure, zoom).in_view(view), Box(0, 0, width, height)
-    if scene.stage.page == "evaluate":
-        return [Part(0, 0, _evaluation_shapes(slide, box, style))]
+    if not slide.shows_picture:
+        return [Part(0, 0, _chart_shapes(slide, box, style))]
     shapes = list[Shape]()
     if "held_out" in scene.script.controls:  # the room is kept while the answer is hidden
         shapes, box = footnotes([("; ".join(slide.scores), palette.ink)], box, style)
@@ -143,12 +160,11 @@ def figure_parts(
     return [Part(0, 0, plot.shapes), Part(0, 0, shapes)]
 
 
-def _evaluation_shapes(slide: Slide, box: Box, style: Style) -> list[Shape]:
-    """The charts of the scene's tab, above the evaluation's first sentence and score."""
-    results = slide.results
-    charts = tab_charts(slide.scene.stage.tab, slide.figure.analysis, results)
+def _chart_shapes(slide: Slide, box: Box, style: Style) -> list[Shape]:
+    """The charts of the scene's page, above any evaluation's first sentence and score."""
+    results, charts = slide.results, slide.charts
     if not charts:
-        return notice(results.obstacle or HIDDEN, box, style).shapes
+        return notice(slide.why_no_chart, box, style).shapes
     shapes = list[Shape]()
     if results.evaluation is not None:
         lead = phrasing_of(results.evaluation).lead

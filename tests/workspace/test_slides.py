@@ -5,6 +5,8 @@ from dataclasses import replace
 from svmdesk.data.stage import Stage
 from svmdesk.drawing.shapes.primitives import Clipped, Text
 from svmdesk.drawing.slide import slide_parts
+from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.tuning.standings import Candidate, Standings
 from svmdesk.phrasing.live_values import LIVE_VALUES
 from svmdesk.runtime.progress import no_progress
 from svmdesk.workspace.slides import scene_slides
@@ -50,6 +52,22 @@ def test_a_scene_on_the_learning_curve_gets_that_chart():
     scene = replace(scene_titled("C is the price"), stage=Stage("evaluate", "learning"))
     slide = scene_slides(scene, 1, no_progress)[-1]
     assert "rows trained on" in written(slide)
+
+
+def test_a_slide_shows_its_own_page_or_says_why_not():
+    scene = scene_titled("C is the price")
+
+    def text(stage, document=scene.document):
+        staged = replace(scene, stage=stage, document=document)
+        return written(scene_slides(staged, 1, no_progress)[-1])
+
+    label = scene.document.table.columns[scene.document.plan.label].name
+    assert f"column {label} " in text(Stage("data"))
+    assert "role label feature feature" in text(Stage("data"))
+    assert "nothing to show" in text(Stage("evaluate", "best"))
+    best = Candidate(scene.document.settings, 0.987, 0.987, 5)
+    search = Standings((best,), best, 0.01, 5, 0.5, Interval(0.9, 0.8, 0.95))
+    assert "50.0% 98.7%" in text(Stage("evaluate", "best"), scene.document.chosen_by(search))
 
 
 def test_every_task_gives_every_live_value_or_a_question_mark():

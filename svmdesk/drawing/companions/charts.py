@@ -10,16 +10,21 @@ from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.analysis.evaluations.classification import ClassEvaluation
 from svmdesk.analysis.evaluations.outliers import OutlierEvaluation
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
+from svmdesk.data.document import Document
+from svmdesk.data.plan.plan import Role
+from svmdesk.data.stage import Stage
 from svmdesk.drawing.charts import evaluation as charts
 from svmdesk.drawing.charts.confusion import confusion_chart
 from svmdesk.drawing.charts.frame import Chart, Drawn
 from svmdesk.drawing.charts.learning_curve import learning_chart
 from svmdesk.drawing.charts.residuals import actual_scatter, residual_scatter
 from svmdesk.drawing.charts.sweep import accuracy_chart, heat_map
+from svmdesk.drawing.charts.table import table_chart
 from svmdesk.drawing.companions.sketch import Sketch, notice
 from svmdesk.drawing.shapes.primitives import Box, Markers, Polygon, Symbol
 from svmdesk.drawing.shapes.style import Style
 from svmdesk.phrasing.companions import HIDDEN
+from svmdesk.phrasing.tuning import comparison_header, comparison_rows
 
 if TYPE_CHECKING:
     from svmdesk.model.evaluation.learning_curve import LearningCurve
@@ -77,19 +82,41 @@ def companion_chart(name: str, analysis: Analysis, results: Results) -> Chart | 
     return charts.threshold_charts(evaluation).get(wanted)
 
 
-def tab_charts(tab: str, analysis: Analysis, results: Results) -> list[Chart]:
-    """The charts that stand for a tab of the Evaluate page. A tab without any gets the errors'."""
-    evaluation, found = results.evaluation, list[Chart | None]()
-    if tab in ("threshold", "roc"):
+def page_charts(stage: Stage, analysis: Analysis, results: Results) -> list[Chart]:
+    """The charts that stand for the Data page, or for a tab of the Evaluate page."""
+    evaluation, tab = results.evaluation, stage.tab
+    found: list[Chart | None]
+    if stage.page == "data":
+        found = [_plan_table(analysis.document)]
+    elif tab in ("threshold", "roc"):
         found = [companion_chart(name, analysis, results) for name in ("threshold", "roc")]
     elif tab == "sweep":
         found = [companion_chart("grid", analysis, results)]
-    elif tab == "learning" and evaluation is not None and results.curve is not None:
-        found = [learning_chart(evaluation, results.curve)]
-    elif tab == "importance" and evaluation is not None:
+    elif evaluation is None:
+        found = []
+    elif tab == "learning":
+        found = [results.curve and learning_chart(evaluation, results.curve)]
+    elif tab == "importance":
         found = [charts.what_matters(evaluation)]
-    if any(found):
-        return [chart for chart in found if chart]
+    elif tab == "best":
+        search = analysis.document.current_search
+        found = [search and table_chart(comparison_header(search), comparison_rows(search))]
+    else:
+        return _error_charts(evaluation)
+    return [chart for chart in found if chart]
+
+
+def _plan_table(document: Document) -> Chart:
+    plan = document.plan
+    rows = [
+        (column.name, plan.role(index), plan.kinds[index].name, plan.reason(index))
+        for index, column in enumerate(document.table.columns)
+    ]
+    rows.sort(key=lambda row: row[1] != Role.LABEL)  # a long table is cut, but never its label
+    return table_chart(("column", "role", "kind", "why"), rows)
+
+
+def _error_charts(evaluation: Evaluation) -> list[Chart]:
     if isinstance(evaluation, ClassEvaluation):
         held_out = evaluation.held_out
         return [confusion_chart(held_out.confusion, held_out.rows.classification.classes)]

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from html import escape
 
-from svmdesk.drawing.companions.charts import tab_charts
 from svmdesk.drawing.companions.choice import companion_sketch
 from svmdesk.drawing.picture.page import Page, page_of
 from svmdesk.drawing.shapes.primitives import Box
 from svmdesk.drawing.shapes.style import LIGHT, Style
 from svmdesk.drawing.slide import Slide
 from svmdesk.export.lesson.svg import Definitions, elements, measure
-from svmdesk.phrasing.companions import HIDDEN
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.lesson import readout
 
@@ -25,10 +23,7 @@ def figure_pieces(slide: Slide, shared: Definitions) -> Iterator[str]:
     scene = slide.scene
     if scene.script.is_text_only:
         return
-    if scene.stage.page == "evaluate":
-        count = len(tab_charts(scene.stage.tab, slide.figure.analysis, slide.results))
-    else:
-        count = 1 + (scene.view.beside is not None)
+    count = 1 + (scene.view.beside is not None) if slide.shows_picture else len(slide.charts)
     for layout, size in (("wide", _ONE_OF_TWO if count > 1 else _ALONE), ("narrow", _NARROW)):
         yield f'<div class="{layout}">'
         for name, page in _panels(slide, *size):
@@ -44,12 +39,14 @@ def figure_pieces(slide: Slide, shared: Definitions) -> Iterator[str]:
 
 
 def _panels(slide: Slide, width: int, height: int, zoom: float) -> Iterator[tuple[str, Page]]:
-    figure, view, stage = slide.figure, slide.scene.view, slide.scene.stage
+    figure, view = slide.figure, slide.scene.view
     style = Style(LIGHT, measure, zoom).in_view(view)
     box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)
-    if stage.page == "evaluate":
-        for chart in tab_charts(stage.tab, figure.analysis, slide.results):
-            yield "A chart of held-out results", Page(width, height, chart(box, style).shapes)
+    if not slide.shows_picture:
+        is_plan = slide.scene.stage.page == "data"
+        name = "The table's columns and their roles" if is_plan else "A chart of held-out results"
+        for chart in slide.charts:
+            yield name, Page(width, height, chart(box, style).shapes)
         return
     # On a phone the legend takes many rows, so the plot keeps its height and the panel grows.
     is_narrow = (width, height, zoom) == _NARROW
@@ -74,9 +71,11 @@ def _panels(slide: Slide, width: int, height: int, zoom: float) -> Iterator[tupl
 def _notes(slide: Slide) -> list[str]:
     """The main numbers, as full screen shows them."""
     results, is_hidden = slide.results, slide.scene.view.answer_hidden
-    if slide.scene.stage.page != "evaluate":
+    if slide.shows_picture:
         return slide.scores or readout(slide.figure.drawn.analysis, is_hidden=is_hidden).split("\n")
+    if not slide.charts:
+        return [slide.why_no_chart]
     if results.evaluation is None:
-        return [HIDDEN if is_hidden else results.obstacle]
+        return []
     lead = phrasing_of(results.evaluation).lead
     return [lead.sentence, lead.headline]

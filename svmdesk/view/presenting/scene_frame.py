@@ -212,6 +212,8 @@ class SceneFrame(QWidget):
                 f"The scene is stored without “{table.name}”: a project holds no file to "
                 "predict or to test on."
             )
+        elif self._page_name == "predict":
+            self._workspace.said.emit("On a slide or a web page, this scene shows the picture.")
 
     def _show_message(self, text: str) -> None:
         if self._theme.presenting:
