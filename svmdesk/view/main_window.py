@@ -256,7 +256,10 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         self.side.tabs_changed.connect(self._refresh_commands)
         self.pages.switched.connect(
-            lambda: self.side.follow_page(is_picture=self.pages.current is Page.PICTURE)
+            lambda: self.side.follow_page(
+                is_picture=self.pages.current is Page.PICTURE,
+                is_evaluate=self.pages.current is Page.EVALUATE,
+            )
         )
         self.canvas.pointed.connect(self.reading.setText)
         self.canvas.tool_changed.connect(lambda: self.side.follow_tool(self.canvas.tool))

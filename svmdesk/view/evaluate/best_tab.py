@@ -1,5 +1,6 @@
 """The search for the best model: its standings, its choice, and the reason for that."""
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
 from svmdesk.analysis.best import has_a_rare_class
@@ -76,6 +77,10 @@ class BestTab(Panel):
         if search is not None and search is not self._shown:
             self._shown = search
             self._fill_tables(search)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self._shown is not None:  # in full screen
+            self._fill_tables(self._shown)
 
     def _fill_tables(self, search: Standings) -> None:
         measure = score_name(search.best.settings.balanced, search.task)

@@ -28,7 +28,6 @@ from svmdesk.view.widgets.plain import (
     FAINT,
     button,
     fill_layout,
-    heading,
     label,
     row,
     show_text,
@@ -41,7 +40,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.searcher import Searcher
 from svmdesk.workspace.workspace import Workspace
 
-_SENTENCE_SIZE = 1.15  # beside other headings
+_SENTENCE_SIZE = 1.38  # in the size of the page's other text
 _SENTENCE_LINES, _OTHER_LINES = 2, 3.3  # that the top has room for: the headline, and a decision
 _GO_ON = "go on"
 _USES_MORE = ("text", "fill")  # the remedies that would give the model more to learn from
@@ -54,10 +53,10 @@ class EvaluatePage(Panel):
         self, workspace: Workspace, evaluator: Evaluator, searcher: Searcher, theme: Theme
     ) -> None:
         super().__init__(workspace)
-        self._evaluator, self._searcher = evaluator, searcher
+        self._evaluator, self._searcher, self._theme = evaluator, searcher, theme
         self._subject: object = None  # what the height of the top was chosen for
         self._displaced: int | None = None  # the tab to return to once there is an evaluation
-        self.sentence = heading(name="What the model does")
+        self.sentence = label(name="What the model does")
         self.headline = label(name="Held-out score")
         self.report = button(
             "Save report…", lambda: self.chosen.emit("export.report"), "As PDF or as a web page"
@@ -97,6 +96,8 @@ class EvaluatePage(Panel):
         self.decisions.next.clicked.connect(lambda: self._fit_top(self._top.minimumHeight()))
         for signal in (evaluator.changed, searcher.changed):
             signal.connect(self.refresh_if_visible)
+        theme.changed.connect(self._follow_theme)
+        self._follow_theme()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluator.set_in_depth(True)
@@ -114,15 +115,26 @@ class EvaluatePage(Panel):
         is_searching, task = self._searcher.runner.busy, analysis.dataset.task
         can_learn = analysis.dataset.count > 0 and task.constant_score is None and not is_hidden
         self.find_best.setText("Stop the search" if is_searching else "Find best model")
-        self.find_best.setVisible(is_searching or (task.uses("C") and can_learn))
-        self.report.setVisible(has_model and evaluator.refusal is None)
-        self._foot.setVisible(not is_hidden)
+        is_at_desk = not self._theme.presenting
+        self.find_best.setVisible(is_searching or (task.uses("C") and can_learn and is_at_desk))
+        self.report.setVisible(has_model and evaluator.refusal is None and is_at_desk)
+        self._foot.setVisible(not is_hidden and is_at_desk)
         self._show_lead()
         self._show_notes()
         self._show_tabs(analysis)
         subject = analysis.document.table, analysis.document.plan.task
         self._fit_top(self._top.minimumHeight() if subject == self._subject else 0)
         self._subject = subject
+
+    def _follow_theme(self) -> None:
+        """Full screen has larger text, and none of the buttons that are no part of a lecture."""
+        font = self._theme.font()
+        self.setFont(font)
+        font.setPointSizeF(_SENTENCE_SIZE * font.pointSizeF())
+        font.setBold(True)
+        self.sentence.setFont(font)
+        self._subject = None  # so that the top is measured again
+        self.refresh_if_visible()
 
     def _show_lead(self) -> None:
         evaluator, has_model = self._evaluator, self.workspace.figure.analysis.model is not None
@@ -190,9 +202,6 @@ class EvaluatePage(Panel):
     def _lay_out(self) -> None:
         self.setAutoFillBackground(True)  # so that the charts' paper has no edges
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        font = self.sentence.font()
-        font.setPointSizeF(_SENTENCE_SIZE * font.pointSizeF())
-        self.sentence.setFont(font)
         words = fill_layout(QVBoxLayout(), self.sentence, self.headline)
         words.setSpacing(GAP // 2)
         buttons = fill_layout(QVBoxLayout(), self.report, self.find_best)

@@ -2,6 +2,7 @@
 
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from svmdesk.analysis.analysis import Analysis
@@ -44,6 +45,11 @@ class EvaluationTab(Generic[E], Panel):
         if own is not self.shown:
             self.shown = own
             self.show_evaluation(own)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Tables are measured when they are filled, and full screen changes their font."""
+        if event.type() == QEvent.Type.FontChange and self.shown is not None:
+            self.show_evaluation(self.shown)
 
     def show_evaluation(self, evaluation: E | None) -> None:
         raise NotImplementedError

@@ -73,6 +73,21 @@ def test_large_data_are_evaluated_only_on_request(user, monkeypatch):
     assert f"{np.mean(y == PREDICTED):.1%}" in side_line(user)
 
 
+def test_the_score_stands_once_and_full_screen_enlarges_it(user):
+    user.drop(lopsided_csv())
+    page = user.evaluation()
+    assert not user.window.side.card.isVisible()
+    parts = page.sentence, page.headline, page.tabs, page.errors.rows
+    before = [part.font().pointSizeF() for part in parts]
+    user.keys(Qt.Key.Key_F5)
+    assert all(p.font().pointSizeF() > 1.15 * size for p, size in zip(parts, before, strict=True))
+    assert page.errors.rows.rowHeight(0) > page.errors.rows.fontMetrics().height() + 2
+    user.keys(Qt.Key.Key_F5)
+    assert [part.font().pointSizeF() for part in parts] == before
+    user.go_to("Picture")
+    assert user.window.side.card.isVisible()
+
+
 def test_a_cell_of_the_matrix_selects_its_rows(user):
     user.drop(lopsided_csv())
     errors = user.evaluation().errors

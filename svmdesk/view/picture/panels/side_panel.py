@@ -74,8 +74,9 @@ class SidePanel(QWidget):
         if tab := {Tool.LINE: LINES_TAB, Tool.PROBE: POINT_TAB}.get(tool):
             self._turn_to(tab)
 
-    def follow_page(self, *, is_picture: bool) -> None:
-        """Beside any other page than the Picture, only the result is of interest."""
+    def follow_page(self, *, is_picture: bool, is_evaluate: bool) -> None:
+        """Beside other pages only the result is of interest, and Evaluate has the score itself."""
+        self.card.setVisible(not is_evaluate)
         self._is_on_picture = is_picture
         self.result.follow_page(is_picture=is_picture)
         if not is_picture:
