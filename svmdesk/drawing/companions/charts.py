@@ -95,12 +95,12 @@ def page_charts(stage: Stage, analysis: Analysis, results: Results) -> list[Char
     elif evaluation is None:
         found = []
     elif tab == "learning":
-        found = [results.curve and learning_chart(evaluation, results.curve)]
+        found = [learning_chart(evaluation, results.curve)] if results.curve else []
     elif tab == "importance":
         found = [charts.what_matters(evaluation)]
     elif tab == "best":
         search = analysis.document.current_search
-        found = [search and table_chart(comparison_header(search), comparison_rows(search))]
+        found = [table_chart(comparison_header(search), comparison_rows(search))] if search else []
     else:
         return _error_charts(evaluation)
     return [chart for chart in found if chart]
