@@ -21,11 +21,12 @@ from svmdesk.phrasing.live_values import LIVE_VALUES, UNKNOWN
 
 _SIZE = 100  # formulas are set at this size, and scaled
 _LARGEST = 200  # a formula's greatest width or height, in font sizes
+_DEEPEST = 9  # nested groups; each doubles the typesetter's time, which is then half a second
 _ALONG_CURVE = np.linspace(0, 1, 6)[1:, None]  # a curve becomes five straight pieces
 _LIVE_COLOUR = "live"  # followed by a number, it marks the glyphs of one live value
 _SUBSCRIPTS = re.compile("[₀-₎ₐ-ₜᵢ-ᵥⱼ]+")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁾ⁱⁿᵀ]+")
-_DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let)(?![a-zA-Z])")
+_UNSUPPORTED = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let|rule)(?![a-zA-Z])")
 _TEXT = re.compile(r"(?<=\\text\{)([^{}]*)")
 _BARE_PERCENT = re.compile(r"(?<!\\)%")
 # Outside braces, a norm's bars would stretch to the tallest part of the whole formula.
@@ -73,10 +74,20 @@ def with_zeros(values: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
 def typeset(formula: Formula, values: Mapping[str, str]) -> Typeset:
     """Raises BadFormula. A live value that `values` lacks shows as a question mark."""
     own = {name: values.get(name, UNKNOWN) for name in LIVE.findall(formula.tex)}
-    return _typeset(formula, with_zeros(own))
+    if isinstance(result := _cached(formula, with_zeros(own)), str):
+        raise BadFormula(result)
+    return result
 
 
 @lru_cache(maxsize=512)
+def _cached(formula: Formula, patterns: tuple[tuple[str, str], ...]) -> Typeset | str:
+    """A failure is kept too, as its message. A caption's layout asks again for each font size."""
+    try:
+        return _typeset(formula, patterns)
+    except BadFormula as error:
+        return str(error)
+
+
 def _typeset(formula: Formula, patterns: tuple[tuple[str, str], ...]) -> Typeset:
     names, texts = LIVE.findall(formula.tex), dict(patterns)
     if unknown := [name for name in names if name not in LIVE_VALUES]:
@@ -105,7 +116,7 @@ def _plain_tex(tex: str) -> str:
     depths = np.cumsum([{"{": 1, "}": -1}.get(each, 0) for each in re.findall(r"\\.|.", tex)])
     if depths[-1] or depths.min() < 0:
         raise BadFormula("its braces { and } do not match")
-    if found := _DEFINITION.search(tex):
+    if found := _UNSUPPORTED.search(tex):
         raise BadFormula(f"{found[0]} is not supported")
     for letters, mark in ((_SUBSCRIPTS, "_"), (_SUPERSCRIPTS, "^")):
         for run in sorted(letters.findall(tex), key=len, reverse=True):
@@ -119,12 +130,17 @@ def _plain_tex(tex: str) -> str:
 
 def _outlines(tex: str, is_display: bool) -> Typeset:
     from ziamath.config import config  # the window starts sooner without ziamath
+    from ziamath.tex import tex2mml
     from ziamath.zmath import Latex
 
     config.svg2 = False  # so that each glyph is a path
     try:
+        if _depth(ElementTree.fromstring(tex2mml(tex))) > _DEEPEST:
+            raise BadFormula("its parts are nested too deeply")
         math = Latex(tex, size=_SIZE, inline=not is_display)
         svg = math.svgxml()
+    except BadFormula:
+        raise
     except Exception as error:  # its parser raises errors of many kinds, without a common base
         raise BadFormula("a part is missing or out of place") from error
     for text in math.mathml.itertext():
@@ -143,6 +159,10 @@ def _outlines(tex: str, is_display: bool) -> Typeset:
     if not glyphs or not (0 < right - left < _LARGEST and 0 < top - bottom < _LARGEST):
         raise BadFormula("it is too large" if glyphs else "it is empty")
     return Typeset(glyphs, [], right - left, top, -bottom)
+
+
+def _depth(mathml: ElementTree.Element) -> int:
+    return mathml.tag.endswith("mrow") + max(map(_depth, mathml), default=0)
 
 
 def _rings(element: ElementTree.Element) -> list[Floats]:

@@ -95,3 +95,8 @@ def test_live_values_are_those_of_the_textbook_and_a_hidden_answer_has_none():
     }
     hidden = live_values(LIVE_VALUES, Subject(unanswered(analysis), second))
     assert {name for name, text in hidden.items() if text != "?"} == {"x", "n", "C", "threshold"}
+
+
+def test_a_formula_too_deep_to_set_quickly_is_refused():
+    (hint,) = caption_hints("$" + "x^{" * 10 + "x" + "}" * 10 + "$")
+    assert "nested too deeply" in hint
