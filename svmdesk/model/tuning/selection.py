@@ -1,11 +1,12 @@
 """Rules for choosing a model by held-out scores, and the correction for the bias of choosing."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from svmdesk.model.arrays import Floats, Indices
-from svmdesk.model.evaluation.intervals import Interval
+from svmdesk.model.evaluation.intervals import FOLD_VARIANCE_FACTOR, Interval
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.runtime.progress import Progress
 
@@ -88,6 +89,20 @@ def corrected(
     # The percentiles have no width if the rows happen to hold no error, so widen them to Wilson's.
     low, high = np.percentile(scores, [2.5, 97.5]).tolist()
     return Interval(plain.score, min(low, plain.low), max(high, plain.high))
+
+
+def less_shared_luck(found: Interval, own: float, error: float, baseline: float) -> Interval:
+    """Enlarge the correction from `own` to `found`, as far as the labels could be random.
+
+    Each row trains the models that predict the others, so a chance pattern rewards many rows at
+    once. On random labels that multiplies a score's variance, which drawing rows cannot see. The
+    extra correction is weighted by the likelihood of `found` at the baseline, so it fades once
+    there is a signal. `error` is the standard error for independent rows.
+    """
+    widening = math.sqrt(FOLD_VARIANCE_FACTOR)
+    lead = max(0.0, found.score - baseline) / (widening * error) if error else math.inf
+    extra = max(0.0, own - found.score) * (widening - 1) * math.exp(-(lead**2) / 2)
+    return Interval(max(0.0, found.score - extra), max(0.0, found.low - extra), found.high)
 
 
 def _first_highest(scores: Floats) -> Indices:

@@ -27,6 +27,7 @@ from svmdesk.model.tuning.selection import (
     Rule,
     chosen,
     corrected,
+    less_shared_luck,
 )
 from svmdesk.model.tuning.standings import Candidate, Chooser, Standings
 from svmdesk.runtime.progress import Progress
@@ -165,7 +166,13 @@ class Tuner:
     def corrected_score(self, rule: Rule, progress: Progress, *, is_finished: bool) -> Interval:
         """The chosen finalist's bias-corrected score. Part-way, the bootstrap is smaller."""
         draws = MOST_DRAWS if is_finished else FEWEST_DRAWS
-        return corrected(self.outcomes(self._completed()), rule, progress, draws)
+        found = corrected(self.outcomes(self._completed()), rule, progress, draws)
+        outcomes, task = self.outcomes(self.finalists()), self.split.evaluated_rows.task
+        # By time, no two rows train each other's models.
+        if task.PREDICTS_NUMBERS or self.split.method == "time":
+            return found
+        own, error = (float(each[chosen(outcomes, rule)]) for each in outcomes.pooled)
+        return less_shared_luck(found, own, error, task.baseline(self._balanced))
 
     def _tried(self) -> list[Entry]:
         tried = (each for each in self.entries.values() if each.folds_done)

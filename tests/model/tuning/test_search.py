@@ -26,7 +26,7 @@ from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.fits import approximate_fits
 from svmdesk.model.tuning.scoring import Outcomes
 from svmdesk.model.tuning.search import search
-from svmdesk.model.tuning.selection import chosen, corrected, highest_or_linear
+from svmdesk.model.tuning.selection import chosen, corrected, highest_or_linear, less_shared_luck
 from svmdesk.model.tuning.standings import Candidate, Standings
 from svmdesk.model.tuning.tuner import Tuner
 from svmdesk.phrasing.tuning import choice_sentence
@@ -120,6 +120,13 @@ def test_the_brier_score_is_that_of_the_true_probabilities_whatever_the_scale():
     for scale in (1e-6, 1.0):
         losses = brier_losses(scale * np.where(is_positive, x, -x), np.ones(len(x)))
         assert losses.mean() == pytest.approx(brier_score_loss(is_positive, chances), abs=0.002)
+
+
+def test_shared_luck_is_subtracted_at_the_baseline_and_not_far_above_it():
+    at_chance = less_shared_luck(Interval(0.5, 0.4, 0.6), 0.6, 0.05, 0.5)
+    assert at_chance == pytest.approx((0.6 - 0.1323, 0.4 - 0.0323, 0.6), abs=1e-4)  # √1.75 = 1.323
+    for clear, error in ((Interval(0.9, 0.8, 0.95), 0.03), (Interval(0.99, 0.9, 1.0), 0.0)):
+        assert less_shared_luck(clear, 1.0, error, 0.5) == pytest.approx(clear)
 
 
 def test_a_group_on_which_a_rival_fails_does_not_widen_the_interval():
