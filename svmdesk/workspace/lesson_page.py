@@ -4,15 +4,19 @@ Any thread may call this, and it needs no window.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 from svmdesk.data.lesson import Lesson, LessonScene
+from svmdesk.drawing.slide import Slide
 from svmdesk.export.lesson.frames import Frame, SceneFrames
 from svmdesk.export.lesson.page import lesson_html
 from svmdesk.formats.atomic import write_text
+from svmdesk.model.tuning.grids import cost_unit
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.workspace.scene_controls import dials_of, turned
+from svmdesk.workspace.seen_grid import SeenGrid, grid_inputs
 from svmdesk.workspace.slides import answered_slide, scene_slides
 
 _WEIGHT_OF_CONTROLS = 15  # about how many times longer a scene with controls takes
@@ -54,9 +58,19 @@ def _frames(scene: LessonScene, number: int, progress: Progress) -> SceneFrames:
             if readings == stored.readings:
                 yield stored
             else:
-                earlier = answered_slide(variant, number, step, earlier)
+                earlier = answered_slide(_seen_in_grid(variant, last), number, step, earlier)
                 yield Frame(earlier, readings)
 
     question = slides[0] if scene.view.answer_hidden else None
     controls = tuple(dial.control for dial in dials)
     return SceneFrames(stored, question, controls, tuple(places), frames())
+
+
+def _seen_in_grid(variant: LessonScene, stored: Slide) -> LessonScene:
+    """As in the window, a C or γ that is set with the grid in view has its score corrected."""
+    if (sweep := stored.results.sweep) is None:
+        return variant
+    analysis, document = stored.figure.analysis, variant.document
+    defaults = cost_unit(analysis.all_points, document.settings), analysis.default_gamma
+    grid = SeenGrid(sweep, grid_inputs(analysis.document))
+    return replace(variant, document=grid.recorded_in(document, *defaults))

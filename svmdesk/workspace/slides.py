@@ -13,11 +13,12 @@ from svmdesk.drawing.picture.figure import figure_of
 from svmdesk.drawing.picture.trials import with_trial
 from svmdesk.drawing.slide import Slide
 from svmdesk.model.errors import InputError, NotCertified
+from svmdesk.model.tuning.sweep import Sweep
 from svmdesk.phrasing.companions import why_no_machine
 from svmdesk.phrasing.live_values import shows_held_out
 from svmdesk.runtime.progress import Progress, subtask
 from svmdesk.workspace.scenes import with_answer_hidden
-from svmdesk.workspace.seen_grid import grid_of
+from svmdesk.workspace.seen_grid import grid_inputs, grid_of
 
 
 def slides_of(lesson: Lesson, progress: Progress) -> list[Slide]:
@@ -50,7 +51,10 @@ def answered_slide(
     analysis = analysis.with_pair(view.pair)
     figure = with_trial(figure_of(analysis, before), view.trial, view.fold, progress)
     answered = replace(scene, view=with_answer_hidden(view, False, figure))
-    return Slide(answered, number, figure, _results(scene, analysis, progress), scene.script.steps)
+    has_same_grid = earlier and grid_inputs(earlier.scene.document) == grid_inputs(scene.document)
+    sweep = earlier.results.sweep if earlier and has_same_grid else None
+    results = _results(scene, analysis, sweep, progress)
+    return Slide(answered, number, figure, results, scene.script.steps)
 
 
 def export_remark(lesson: Lesson) -> str:
@@ -65,13 +69,15 @@ def export_remark(lesson: Lesson) -> str:
     return " ".join(hints[:1] + exercises[:1])
 
 
-def _results(scene: LessonScene, analysis: Analysis, progress: Progress) -> Results:
-    """Only what the scene shows is computed."""
+def _results(
+    scene: LessonScene, analysis: Analysis, sweep: Sweep | None, progress: Progress
+) -> Results:
+    """Only what the scene shows is computed. `sweep` is its grid, if that is known already."""
     tab = scene.stage.tab if scene.stage.page == "evaluate" else None
-    evaluation = sweep = curve = None
+    evaluation = curve = None
     try:
         if tab == "sweep" or (tab is None and scene.view.beside == "grid"):
-            sweep = list(grid_of(analysis, progress))[-1]
+            sweep = sweep or list(grid_of(analysis, progress))[-1]
         if analysis.model is None:
             reason = why_no_machine(analysis.with_pair(None), is_hidden=False)
             return Results(sweep=sweep, obstacle="" if sweep else reason)
