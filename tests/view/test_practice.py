@@ -3,9 +3,10 @@
 import csv
 import json
 import re
+from functools import partial
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLabel, QWidget
 
 from svmdesk.cli.main import main
@@ -165,3 +166,21 @@ def test_marking_in_the_window_saves_what_the_command_prints(user, folder, tmp_p
     dialog.responses.box.setText("another")
     assert not (dialog.table.isVisible() or dialog.save.isEnabled())
     dialog.close()
+
+
+def test_a_scene_of_an_exercise_keeps_its_answer_until_that_is_asked_for(user, project, tmp_path):
+    def accept(unticks):
+        dialog = QApplication.activeModalWidget()
+        if unticks:
+            dialog.answer_hidden.click()
+            user.will_answer("Cancel")
+        dialog.accept()
+
+    user.drop(project)
+    for command, unticks in (("Add a scene", False), ("Edit the scene", True)):
+        QTimer.singleShot(0, partial(accept, unticks))
+        user.do(command)
+    user.will_answer(path := tmp_path / "lesson.html")
+    user.do("Scenes as a web page")
+    text = plain(path.read_text("utf-8").partition("<main>")[2])
+    assert ("The answer is hidden" in text, re.search(SECRETS, text)) == (True, None)
