@@ -11,7 +11,7 @@ import numpy as np
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluation import split_of
 from svmdesk.data import slider_ranges as ranges
-from svmdesk.data.lesson import CONTROLS, LessonScene, control_applies
+from svmdesk.data.lesson import CONTROLS, MAX_CONTROLS, LessonScene, control_applies
 from svmdesk.data.samples import GENERATORS, MAX_SEED, MAX_SIZE, MIN_SIZE
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.export.lesson.frames import Control
@@ -29,6 +29,8 @@ _MOST_FOLDS, _SAMPLES, _DEGREES = 10, 4, 6
 # For a table of up to so many cells: a scene's frames, unless its sliders would then have fewer
 # positions than the third number. This bounds the time to solve them, and the file's size.
 _BUDGETS = (2_000, 64, 5), (20_000, 27, 3), (math.inf, 7, 3)
+_SET_BY_CHART = {"grid": {"C", "gamma"}, "roc": {"threshold"}, "threshold": {"threshold"}}
+_THRESHOLDS = -1.5, 1.5
 _TITLES = {"epsilon": "ε", "nu": "ν", "gamma": "γ", "trial": "Points"}
 
 Setter = Callable[[LessonScene, Any], tuple[LessonScene, str]]  # also gives the value as text
@@ -57,8 +59,7 @@ class Dial(NamedTuple):
 
 def dials_of(scene: LessonScene, figure: Figure) -> list[Dial]:
     """The scene's controls. Its sliders get as many positions as its budget of frames allows."""
-    wanted = scene.script.controls - {"held_out"}
-    names = [name for name in CONTROLS if name in wanted and control_applies(name, scene.document)]
+    names = _names(scene)
     cells = math.prod(figure.analysis.all_points.X.shape)
     _, budget, fewest = next(each for each in _BUDGETS if cells <= each[0])
     menus = {name: _menu(name, scene, figure) for name in names}
@@ -85,6 +86,17 @@ def turned(
         if dial.has_effect(scene):
             scene, readings[index] = dial.setter(scene, dial.values[positions[index]])
     return scene, tuple(readings)
+
+
+def _names(scene: LessonScene) -> list[str]:
+    """The scene's own controls, and sliders for what a click in its chart sets in the window."""
+    own, document = scene.script.controls - {"held_out"}, scene.document
+    wanted = own | _SET_BY_CHART.get(scene.view.beside or "", set())
+    if document.plan.has_several_classes:
+        wanted -= {"threshold"}
+    wanted = own if len(wanted) > MAX_CONTROLS else wanted
+    names = *CONTROLS, "threshold"
+    return [name for name in names if name in wanted and control_applies(name, document)]
 
 
 def _menu(name: str, scene: LessonScene, figure: Figure) -> Dial | None:
@@ -135,6 +147,8 @@ def _slider(name: str, count: int, scene: LessonScene, figure: Figure) -> Dial:
         values = np.geomspace(1 / ranges.GAMMA_FACTOR, ranges.GAMMA_FACTOR, count).tolist()
     elif name == "degree":
         own, values = settings.degree, [*range(1, min(count, _DEGREES, HIGHEST_DEGREE) + 1)]
+    elif name == "threshold":
+        own, values = settings.threshold, np.linspace(*_THRESHOLDS, count).round(2).tolist()
     elif name == "nu":
         own, values = settings.nu, _spread(*ranges.NU, count)
     elif name == "size" and sample is not None:
@@ -171,7 +185,7 @@ def _including(values: list[float], own: float) -> list[float]:
     """The values in order, with `own` in place of the nearest. The ends stay."""
     inner = values[1:-1]
     if values[0] < own < values[-1]:
-        inner.remove(min(inner, key=lambda each: abs(math.log(each / own))))
+        inner.remove(min(inner, key=lambda each: abs(each - own)))
     ends = (own if math.isclose(end, own) else end for end in (values[0], values[-1]))
     return sorted({*ends, *inner, own})
 

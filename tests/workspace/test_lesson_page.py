@@ -118,6 +118,15 @@ def test_controls_start_at_the_stored_scene_and_each_position_changes_it(generat
         assert len(states) == len(dial.values) >= 3
 
 
+@pytest.mark.parametrize(("beside", "name"), [("threshold", "threshold"), ("grid", "C")])
+def test_a_slider_stands_in_for_a_click_in_the_chart(beside, name):
+    scene = LessonScene(Script(""), analysis_of(LI_HANG).document, ViewState())
+    figure = answered_slide(scene, 1, no_progress).figure
+    (dial,) = dials_of(replace(scene, view=ViewState(beside=beside)), figure)
+    ends = [getattr(turned(scene, [dial], [at])[0].document.settings, name) for at in (0, -1)]
+    assert ends[0] < getattr(scene.document.settings, name) < ends[1]
+
+
 def test_a_users_text_stays_text_and_the_page_asks_for_nothing(exported):
     cell = '"' + MARKUP.replace('"', '""') + '"'
     document = document_of(f"{cell},y,class\n3,3,{cell}\n4,3,{cell}\n1,1,<q>\n0,1,<q>\n")

@@ -72,7 +72,12 @@ def _notes(slide: Slide) -> list[str]:
     """The main numbers, as full screen shows them."""
     results, is_hidden = slide.results, slide.scene.view.answer_hidden
     if slide.shows_picture:
-        return slide.scores or readout(slide.figure.drawn.analysis, is_hidden=is_hidden).split("\n")
+        analysis = slide.figure.analysis
+        if slide.scores or (analysis.model and slide.values):
+            return slide.scores  # the caption quotes the numbers that the scene is about
+        is_fold = slide.figure.trial and slide.figure.trial.fold
+        lead_in = ["Trained on all the points:"] if is_fold else []
+        return lead_in + readout(analysis, is_hidden=is_hidden).split("\n")
     if not slide.charts:
         return [slide.why_no_chart]
     if results.evaluation is None:
