@@ -40,7 +40,7 @@ def _frames(scene: LessonScene, number: int, progress: Progress) -> SceneFrames:
     last = slides[-1]
     if scene.is_practice:
         return SceneFrames(Frame(last))
-    dials = dials_of(last.scene, last.figure)
+    dials = dials_of(last)
     stored = Frame(last, turned(last.scene, dials, [dial.start for dial in dials])[1])
     # Positions that read the same, as all of C's do under a hard margin, share a frame.
     distinct: dict[tuple[str | None, ...], tuple[int, LessonScene]] = {}

@@ -14,6 +14,7 @@ from svmdesk.data import slider_ranges as ranges
 from svmdesk.data.lesson import CONTROLS, MAX_CONTROLS, LessonScene, control_applies
 from svmdesk.data.samples import GENERATORS, MAX_SEED, MAX_SIZE, MIN_SIZE
 from svmdesk.drawing.picture.figure import Figure
+from svmdesk.drawing.slide import Slide
 from svmdesk.export.lesson.frames import Control
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
@@ -57,15 +58,16 @@ class Dial(NamedTuple):
         return not (self.name == "C" and settings.hard)
 
 
-def dials_of(scene: LessonScene, figure: Figure) -> list[Dial]:
+def dials_of(slide: Slide) -> list[Dial]:
     """The scene's controls. Its sliders get as many positions as its budget of frames allows."""
+    scene, figure = slide.scene, slide.figure
     names = _names(scene)
     cells = math.prod(figure.analysis.all_points.X.shape)
     _, budget, fewest = next(each for each in _BUDGETS if cells <= each[0])
     menus = {name: _menu(name, scene, figure) for name in names}
     dials = list[Dial]()
     for count in range(_MOST_POSITIONS, fewest - 1, -2):
-        dials = [menus[name] or _slider(name, count, scene, figure) for name in names]
+        dials = [menus[name] or _slider(name, count, slide) for name in names]
         dials = [
             dial
             for dial in dials
@@ -136,7 +138,8 @@ def _fold_count(figure: Figure) -> int:
         return 0
 
 
-def _slider(name: str, count: int, scene: LessonScene, figure: Figure) -> Dial:
+def _slider(name: str, count: int, slide: Slide) -> Dial:
+    scene, figure, grid = slide.scene, slide.figure, slide.results.sweep
     settings, sample = scene.document.settings, scene.document.sample
     task = figure.analysis.all_points.task
     setter: Setter = partial(_with_setting, name)
@@ -167,6 +170,10 @@ def _slider(name: str, count: int, scene: LessonScene, figure: Figure) -> Dial:
         values = _spread(unit * factors[0], unit * factors[1], count)
     else:
         own, values = settings.given_cost, _spread(*ranges.COST, count)
+    if grid and name == "C":
+        values = _thinned(grid.costs, count)
+    elif grid and grid.gammas and name == "gamma":
+        values = [each / figure.analysis.default_gamma for each in _thinned(grid.gammas, count)]
     values = _including(values, own)
     return Dial(name, values, values.index(own), setter)
 
@@ -177,6 +184,12 @@ def _spread(low: float, high: float, count: int) -> list[float]:
     return [_rounded(each, digits) for each in np.geomspace(low, high, count)]
 
 
+def _thinned(values: Sequence[float], count: int) -> list[float]:
+    """All of a grid's values if they are about `count`, and otherwise an even choice of them."""
+    chosen = np.linspace(0, len(values) - 1, min(len(values), count + 2)).round()
+    return [values[int(index)] for index in chosen]
+
+
 def _rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
@@ -184,7 +197,7 @@ def _rounded(value: float, digits: int) -> float:
 def _including(values: list[float], own: float) -> list[float]:
     """The values in order, with `own` in place of the nearest. The ends stay."""
     inner = values[1:-1]
-    if values[0] < own < values[-1]:
+    if inner and values[0] < own < values[-1]:
         inner.remove(min(inner, key=lambda each: abs(each - own)))
     ends = (own if math.isclose(end, own) else end for end in (values[0], values[-1]))
     return sorted({*ends, *inner, own})

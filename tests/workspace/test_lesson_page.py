@@ -106,7 +106,7 @@ def test_controls_start_at_the_stored_scene_and_each_position_changes_it(generat
     settings = document.settings.changed(kernel="rbf", gamma=0.123456)
     document = replace(document, sample=sample, settings=settings)
     scene = LessonScene(Script("", "", frozenset(controls.split())), document, ViewState())
-    dials = dials_of(scene, answered_slide(scene, 1, no_progress).figure)
+    dials = dials_of(answered_slide(scene, 1, no_progress))
     assert {dial.name for dial in dials} == scene.script.controls
     starts = [dial.start for dial in dials]
     own = turned(scene, dials, starts)[0].document
@@ -120,11 +120,12 @@ def test_controls_start_at_the_stored_scene_and_each_position_changes_it(generat
 
 @pytest.mark.parametrize(("beside", "name"), [("threshold", "threshold"), ("grid", "C")])
 def test_a_slider_stands_in_for_a_click_in_the_chart(beside, name):
-    scene = LessonScene(Script(""), analysis_of(LI_HANG).document, ViewState())
-    figure = answered_slide(scene, 1, no_progress).figure
-    (dial,) = dials_of(replace(scene, view=ViewState(beside=beside)), figure)
+    scene = LessonScene(Script(""), analysis_of(LI_HANG).document, ViewState(beside=beside))
+    slide = answered_slide(scene, 1, no_progress)
+    (dial,) = dials_of(slide)
     ends = [getattr(turned(scene, [dial], [at])[0].document.settings, name) for at in (0, -1)]
-    assert ends[0] < getattr(scene.document.settings, name) < ends[1]
+    costs = slide.results.sweep and slide.results.sweep.costs
+    assert ends == ([costs[0], costs[-1]] if beside == "grid" else [-1.5, 1.5])
 
 
 def test_a_users_text_stays_text_and_the_page_asks_for_nothing(exported):
