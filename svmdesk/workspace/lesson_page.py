@@ -23,7 +23,10 @@ _WEIGHT_OF_CONTROLS = 15  # about how many times longer a scene with controls ta
 
 
 def write_lesson_page(path: Path, lesson: Lesson, title: str, progress: Progress) -> None:
-    weights = [_WEIGHT_OF_CONTROLS if each.script.controls or each.view.beside else 1 for each in lesson.scenes]
+    weights = [
+        _WEIGHT_OF_CONTROLS if each.script.controls or each.view.beside else 1
+        for each in lesson.scenes
+    ]
     total = sum(weights)
     scenes = (
         _frames(scene, at + 1, subtask(progress, sum(weights[:at]) / total, weights[at] / total))
