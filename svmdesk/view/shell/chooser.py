@@ -58,10 +58,11 @@ class Chooser(QDialog):
         self.finished.connect(self._finish)
 
     def _finish(self, is_accepted: int) -> None:
-        self.deleteLater()
         row = self.list.currentRow()
         if is_accepted and row >= 0 and (run := self._choices[row].run):
             run()
+        # Only now: an event loop in `run` would delete it before `finished` reached other slots.
+        self.deleteLater()
 
 
 def choose_from(parent: QWidget, title: str, verb: str, choices: Sequence[Choice]) -> None:
