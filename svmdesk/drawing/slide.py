@@ -24,7 +24,8 @@ from svmdesk.phrasing.live_values import Subject, live_values, widest_values
 WIDTH, HEIGHT = 1280.0, 720.0
 
 _MARGIN, _GAP = 44, 20
-_TITLE_SIZE, _CAPTION_SIZE, _LONE_TEXT_SIZE, _FOOTER_SIZE = 32, 22, 30, 14  # font sizes
+_TITLE_SIZE, _LONE_TEXT_SIZE, _FOOTER_SIZE = 32, 30, 14  # font sizes
+_CAPTION_SIZE, _BESIDE_SIZE = 22, 25  # a caption under the figure, and one beside it
 _ZOOM = 1.3
 _PLOT_SHARE = 0.58  # the plot's share of the width, next to a companion view
 _LONE_PLOT_SHARE = 0.62  # its share next to a caption
@@ -110,7 +111,7 @@ def slide_parts(slide: Slide, measure: Measure) -> list[Part]:
         x, y = body.left, top + 2 * _GAP
     elif scene.view.beside is None and slide.shows_picture:
         width *= _LONE_PLOT_SHARE if script.caption else 1
-        caption, _ = laid_out(body.width - width - _GAP, body.height - 2 * _GAP, _CAPTION_SIZE)
+        caption, _ = laid_out(body.width - width - _GAP, body.height - 2 * _GAP, _BESIDE_SIZE)
         x, y = body.left + width + _GAP, top + 1.7 * _GAP
     else:
         caption, room = laid_out(body.width, _CAPTION_SHARE * body.height, _CAPTION_SIZE)

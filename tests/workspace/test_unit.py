@@ -11,7 +11,7 @@ from sklearn.svm import SVC, SVR, OneClassSVM
 from svmdesk.data.lesson import MAX_CAPTION_LINES, MAX_CONTROLS, MAX_TITLE_LENGTH, control_applies
 from svmdesk.drawing.captions.formula import typeset
 from svmdesk.drawing.captions.layout import caption_hints
-from svmdesk.drawing.shapes.primitives import Clipped, Text
+from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.drawing.slide import figure_parts
 from svmdesk.phrasing.captions import Formula
 from svmdesk.runtime.progress import no_progress
@@ -22,6 +22,12 @@ from svmdesk.workspace.unit import open_unit, unit_scene
 
 def shown(title):
     return scene_slides(unit_scene(title), 1, no_progress)[-1]
+
+
+def written(slide):
+    """The texts inside the plot, and then those around it."""
+    plot, *others = figure_parts(slide, 800, 600, lambda text, size: len(text) * size / 2)[0].shapes
+    return [shape.text for shape in (*plot.shapes, *others) if isinstance(shape, Text)]
 
 
 def points(slide):
@@ -138,6 +144,7 @@ def test_generalisation():
     assert unseen_error(sample, 1) < 0.02
     assert min(unseen_error(sample, gamma, noise=1) for gamma in (0.01, 0.1, 1, 10)) > 0.25
     roc = shown("The ROC curve shows every threshold")
+    assert "ξ" not in " ".join(written(roc))  # its marks for slack are hidden
     held_out = roc.results.evaluation.held_out
     auc = roc_auc_score(points(roc)[1], held_out.scores)
     assert roc.values["auc"] == f"{auc:.3f}"
@@ -152,10 +159,7 @@ def test_the_votes_on_the_probe():
     scores = model.decision_function([slide.scene.stage.probe])[0]
     for (first, second), score in zip(((0, 1), (0, 2), (1, 2)), scores, strict=True):
         expected += [f"{names[first]} or {names[second]}?", names[first if score > 0 else second]]
-    plot = figure_parts(slide, 800, 600, lambda text, size: len(text) * size / 2)[0].shapes[0]
-    assert isinstance(plot, Clipped)
-    written = [shape.text for shape in plot.shapes if isinstance(shape, Text)]
-    assert "|".join(expected) in "|".join(written)
+    assert "|".join(expected) in "|".join(written(slide))
 
 
 def test_the_tubes_and_the_one_class():
@@ -169,6 +173,12 @@ def test_the_tubes_and_the_one_class():
         SVR(C=2, gamma=0.5, epsilon=epsilon, tol=1e-9).fit(*points(sine)) for epsilon in (0.2, 0.5)
     )
     assert int(sine.values["support"]) == len(narrow.support_) > len(wide.support_)
+    x = np.linspace(0, 8, 200)
+    smooth, wiggly = (
+        SVR(C=2, gamma=gamma, epsilon=0.2).fit(*points(sine)).predict(x[:, None]) - np.sin(x)
+        for gamma in (0.5, 30)
+    )
+    assert np.linalg.norm(wiggly) > 1.5 * np.linalg.norm(smooth)
     strays = shown("One class: what is unusual?")
     X = StandardScaler().fit_transform(points(strays)[0])
     model = OneClassSVM(nu=0.1, gamma=0.1, tol=1e-9).fit(X)

@@ -87,7 +87,7 @@ class _Marks:
 
     @cached_property
     def _states(self) -> list[int]:
-        if not self._scene.style.shows(Layer.POINTS):
+        if not all(map(self._scene.style.shows, (Layer.POINTS, Layer.STATES))):
             return []
         states: list[int] = np.flatnonzero(np.bincount(self._scene.states)).tolist()
         return states

@@ -7,9 +7,10 @@ import numpy as np
 from svmdesk.drawing.picture.cloud import Cloud
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.shapes.label_placement import LabelPlacer
-from svmdesk.drawing.shapes.style import Style
+from svmdesk.drawing.shapes.style import Layer, Style
 from svmdesk.drawing.shapes.viewport import Viewport
 from svmdesk.model.arrays import Floats, Indices
+from svmdesk.model.learning.sides import SlackState
 
 MAX_MARKERS = 4000  # with more visible points, a density image replaces the markers
 MAX_ERROR_MARKERS = 150  # markers for misclassified points, on top of a density image
@@ -55,6 +56,8 @@ class Scene:
     @cached_property
     def states(self) -> Indices:
         """The state that each marker shows."""
+        if not self.style.shows(Layer.STATES):
+            return np.full(len(self.points), SlackState.FINE)
         return self.figure.states(self.points)
 
     def _errors_over_density(self) -> Indices:

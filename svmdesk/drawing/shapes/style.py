@@ -44,6 +44,7 @@ class Layer(Enum):
     SUPPORT = "Support vector rings"
     SLACKS = "Slack segments"
     SLACK_LABELS = "Slack labels"
+    STATES = "Marks for slack and errors"
     NORMAL = "The arrow w"
     USER_LINES = "Your lines"
     BUMP = "Bump of the selected support vector"

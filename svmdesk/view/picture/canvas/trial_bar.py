@@ -127,6 +127,7 @@ class TrialBar(QWidget):
             font.setPixelSize(round(style.font))
         self.setFont(font)
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the plot stays still
+        self.fold.setMinimumWidth(self.fontMetrics().horizontalAdvance("00000"))
         for slider in self.samples.sliders:
             slider.slider.set_zoom(style.zoom * (_KNOB_SIZE if is_presenting else 1))
             slider.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("00.000"))
