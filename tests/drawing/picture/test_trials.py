@@ -56,8 +56,11 @@ def test_held_out_scores_of_several_classes(pair):
         oracle, X + y[:, None] / 2, y, cv=cv, method="decision_function"
     ).T
     lowest = np.choose(y, [np.minimum(ab, ac), np.minimum(-ab, bc), np.minimum(-ac, -bc)])
-    across = Picture(figure_in_view(analysis, HELD_OUT)).figure.cloud.coordinates[:, 0]
+    figure = Picture(figure_in_view(analysis, HELD_OUT)).figure
+    across = figure.cloud.coordinates[:, 0]
     assert across == pytest.approx(-ac[y != 1] if pair else lowest, abs=1e-4)
+    if pair:
+        assert (figure.trial.is_wrong == ((ac < 0) != (y == 2))[y != 1]).all()
 
 
 def test_held_out_predictions_of_a_number_and_held_out_outliers():
@@ -107,6 +110,15 @@ def test_the_folds_errors_add_up_to_those_of_evaluate_even_if_a_fold_lacks_a_cla
     assert sum(len(trial.is_wrong) for trial in trials) == 13
     errors = evaluate(analysis).held_out.confusion.errors
     assert sum(trial.is_wrong.sum() for trial in trials) == errors > 0
+
+
+def test_folds_in_time_order_go_from_the_earliest_to_the_latest():
+    X, y = noise(2, 60)
+    text = table_text(np.column_stack([np.arange(60), X[:, 0], np.arange(60) / 10]), y)
+    analysis = analysis_of(text, Request(time="x1", features="x2,x3"))
+    views = (ViewState(trial="fold", fold=fold) for fold in range(3))
+    times = [figure_in_view(analysis, view).trial.points.coordinates[:, 1] for view in views]
+    assert times[0].max() < times[1].min() <= times[1].max() < times[2].min()
 
 
 def test_too_few_rows_give_a_reason_and_the_training_picture():
