@@ -96,7 +96,7 @@ def _remark(evaluation: Evaluation) -> tuple[str, bool]:
             return "Too few rows to tell it from guessing.", False
         return verdict, True
     if warnings := sum(note.urgent for note in wording.notes):
-        return f"{counted(warnings, 'warning')} on the Evaluate page.", True
+        return f"The evaluation has {counted(warnings, 'warning')}.", True
     return "Corrected for the choice of model." if evaluation.search else "", False
 
 

@@ -11,11 +11,12 @@ from svmdesk.data.kinds.profile import MOST_COUNTED_VALUES, profile
 from svmdesk.data.kinds.registry import KIND_SPELLINGS, KINDS
 from svmdesk.data.kinds.words import WordsKind
 from svmdesk.data.plan.gaps import gaps_in, is_read_as_numbers
-from svmdesk.data.plan.plan import Plan
+from svmdesk.data.plan.plan import Plan, Role
 from svmdesk.data.sparse import block_of
 from svmdesk.data.table import Column, Table
 from svmdesk.data.wording import counted, shortened
 from svmdesk.model.arrays import Floats, Indices, Mask
+from svmdesk.model.errors import Remedy
 from svmdesk.model.texts import Texts
 from svmdesk.phrasing.notation import number
 
@@ -78,6 +79,8 @@ def summarise(table: Table, plan: Plan, index: int, removed: Indices) -> ColumnS
     rows = len(table.lines) - len(removed)
     gaps = rows - int(np.count_nonzero(is_filled))
     notes = () if is_label else tuple(kind.notes(column))
+    if plan.role(index) is Role.UNUSED:  # nothing is merged in a column that is not read
+        notes = tuple(note for note in notes if note.remedy != Remedy("keep_case"))
     return ColumnSummary(values, rows, gaps, notes, not (is_label or kind.can_read(column)))
 
 

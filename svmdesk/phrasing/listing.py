@@ -13,7 +13,7 @@ from svmdesk.data.spelling import any_number
 from svmdesk.data.wording import counted, shortened
 from svmdesk.model.arrays import Floats, Indices, Mask
 from svmdesk.model.tasks.outliers import UNUSUAL, Flag
-from svmdesk.phrasing.notation import number, percent
+from svmdesk.phrasing.notation import number, percent, span
 from svmdesk.phrasing.prediction import (
     prediction_caveats,
     result_sentences,
@@ -142,7 +142,7 @@ def _columns(listing: Listing) -> tuple[ListColumn, ...]:
         low, high = map(prediction.for_all_rows, prediction.interval)
 
         def interval(row: int) -> str:
-            return "" if np.isnan(low[row]) else f"{number(low[row])} to {number(high[row])}"
+            return "" if np.isnan(low[row]) else span(low[row], high[row])
 
         columns.append(ListColumn("figure", "90% interval", interval, lambda _: low, True))
     if label is not None:
@@ -163,7 +163,9 @@ def _columns(listing: Listing) -> tuple[ListColumn, ...]:
 def _counts(listing: Listing) -> str:
     prediction, parts = listing.prediction, [counted(listing.count, "row")]
     sizes, scored = listing.class_counts, len(prediction.scored)
-    largest = sorted(sorted(range(len(sizes)), key=lambda i: -sizes[i])[:_CLASSES_COUNTED])
+    # Of two classes, it is news that one has no rows.
+    present = [index for index, size in enumerate(sizes) if size or len(sizes) == 2]
+    largest = sorted(sorted(present, key=lambda i: -sizes[i])[:_CLASSES_COUNTED])
     for index in largest:
         name, share = class_name(prediction.classes[index]), sizes[index] / max(1, scored)
         parts.append(f"“{name}” {sizes[index]:,} ({percent(share)})")
@@ -172,6 +174,8 @@ def _counts(listing: Listing) -> str:
     if scored > 1 and not sizes:
         predicted = prediction.decisions.predicted
         parts.append(f"predicted from {number(predicted.min())} to {number(predicted.max())}")
+    if prediction.filled_rows:
+        parts.append(f"{prediction.filled_rows:,} with gaps filled")
     if scored < listing.count:
         parts.append(f"{listing.count - scored:,} without a prediction")
     warned = np.count_nonzero(listing.warnings)

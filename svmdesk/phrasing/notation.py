@@ -37,6 +37,14 @@ def number(value: Number, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def span(low: float, high: float) -> str:
+    """“0.088 to 7.521”: the smaller end has no more decimals than the larger."""
+    if 0 < (larger := max(abs(low), abs(high))) < math.inf:
+        decimals = max(0, 3 - math.floor(math.log10(larger)))
+        low, high = (round(end, decimals) or end for end in (low, high))
+    return f"{number(low)} to {number(high)}"
+
+
 def is_short(fraction: Fraction) -> bool:
     """Whether it is read more easily than its decimals, as 17/6 is and 10/33 is not."""
     numerator, denominator = abs(fraction.numerator), fraction.denominator

@@ -47,6 +47,8 @@ def _leading_parts(predictor: Predictor, found: Explanation) -> list[tuple[str, 
     def named(index: int) -> tuple[str, float]:
         return term_name(encoder, int(found.terms[index])), float(found.parts[index])
 
+    if found.is_flat:
+        return []
     largest = [named(index) for index in range(min(_COLUMNS_NAMED, len(found.terms)))]
     threshold = found.typical
     if isinstance(rule, Vote):

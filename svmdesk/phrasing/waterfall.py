@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from svmdesk.analysis.listing import Case
+from svmdesk.analysis.trained import TrainedModel
+from svmdesk.data.classes import class_key
 from svmdesk.data.spelling import read_number
 from svmdesk.data.wording import counted, shortened
 from svmdesk.model.learning.explanation import Explanation
 from svmdesk.model.tasks.outliers import Flag
 from svmdesk.model.tasks.regression import Estimate
 from svmdesk.model.tasks.voting import Vote
+from svmdesk.phrasing.evaluations.lead import event_of
 from svmdesk.phrasing.listing import chance, class_name
-from svmdesk.phrasing.notation import number
+from svmdesk.phrasing.notation import number, span
 from svmdesk.phrasing.reasons import term_name
 
 _LONGEST_CELL, _LONGEST_NUMBER = 22, 8
@@ -51,7 +54,7 @@ class Waterfall:
         model = self.case.prediction.model
         if not model.classes:
             return "lower", "higher"
-        low, high = (class_name(model.classes[index]) for index in self.explanation.sides)
+        low, high = (_class_words(model)[index] for index in self.explanation.sides)
         return (high, low) if isinstance(model.predictor.rule, Flag) else (low, high)
 
     def steps(self, most: int) -> list[Step]:
@@ -108,15 +111,40 @@ class Waterfall:
 
 
 def waterfall_of(case: Case) -> Waterfall | None:
-    """None for a row without a prediction, or one so far out that its score overflows."""
+    """None for a row without a prediction, one without parts, or one whose score overflows."""
     found = case.explanation
-    if found is None or not np.isfinite([found.typical, found.score, found.parts.sum()]).all():
+    if found is None or found.is_flat:
+        return None
+    if not np.isfinite([found.typical, found.score, found.parts.sum()]).all():
         return None
     return Waterfall(case, found)
 
 
 def answer(case: Case) -> tuple[str, str]:
     """The prediction in a word or two, and a line on how sure it is."""
+    headline, *details = _answer(case)
+    if case.explanation is not None:
+        if gaps := int(case.prediction.gaps[case.row]):
+            details.append(f"{counted(gaps, 'gap')} {'was' if gaps == 1 else 'were'} filled.")
+        if case.explanation.is_flat:
+            details.append("No column moves its score.")
+    return headline, " ".join(filter(None, details))
+
+
+def _event(model: TrainedModel) -> str | None:
+    """The label in words, if it names an event that the +1 class has, and the other has not."""
+    if model.plan.label is None or len(model.classes) != 2:
+        return None
+    return event_of(model.schema.names[model.plan.label], model.classes[1], model.classes)
+
+
+def _class_words(model: TrainedModel) -> list[str]:
+    if event := _event(model):
+        return [f"no {event}", event]
+    return [class_name(name) for name in model.classes]
+
+
+def _answer(case: Case) -> tuple[str, str]:
     prediction, model = case.prediction, case.prediction.model
     if case.explanation is None:
         return "No prediction", ""
@@ -129,20 +157,25 @@ def answer(case: Case) -> tuple[str, str]:
     if not isinstance(rule, Vote):
         detail = ""
         if prediction.interval is not None:
-            low, high = (number(end[prediction.positions[case.row]]) for end in prediction.interval)
-            detail = f"90% interval: {low} to {high}."
+            low, high = (end[prediction.positions[case.row]] for end in prediction.interval)
+            detail = f"90% interval: {span(low, high)}."
         return f"{subject}{number(case.predicted)}", detail
-    names = [class_name(name) for name in model.classes]
-    headline = f"{subject}{names[int(case.predicted)]}"
+    names, event = _class_words(model), _event(model)
+    name = names[int(case.predicted)]
+    if event:
+        headline = f"Predicted: {name}"
+    else:  # a bare 0 would read as an amount
+        headline = f"{subject}{'class ' * isinstance(class_key(name), float)}{name}"
     if (found := case.probabilities) is None:
         return headline, ""
     if len(names) > 2:
         likeliest = np.argsort(-found, kind="stable")[:_CLASSES_NAMED].tolist()
         return headline, "   ·   ".join(f"“{names[i]}” {chance(found[i])}" for i in likeliest)
-    detail = f"The probability of “{names[1]}” is {chance(found[1])}."
+    positive = event or f"“{names[1]}”"
+    detail = f"The probability of {positive} is {chance(found[1])}."
     curve = model.calibration[0]
     if curve.slope and abs((cut := curve.probability(rule.threshold)) - 0.5) > _NEARLY_EVEN:
-        detail += f" The model says “{names[1]}” from {chance(cut)} upward."
+        detail += f" The model predicts {positive} from {chance(cut)} upward."
     return headline, detail
 
 

@@ -16,6 +16,7 @@ from svmdesk.data.stage import Stage
 from svmdesk.data.table import Table
 from svmdesk.data.view_state import ViewState
 from svmdesk.drawing.picture.figure import Figure, figure_of
+from svmdesk.formats.tables.registry import file_stem
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.tuning.grids import cost_unit
 from svmdesk.workspace.opening import Opened, Source, empty_plane
@@ -134,7 +135,7 @@ class Workspace(QObject):
     @property
     def stem(self) -> str:
         """The stem of the file names that are suggested for saving and exporting."""
-        return Path(self.name.replace(": ", " ")).stem
+        return file_stem(self.name)
 
     @property
     def is_example(self) -> bool:

@@ -138,6 +138,8 @@ def guess_label(
             candidates = list(dict.fromkeys(ranked))[:_MOST_CANDIDATES]
         elif is_clear:
             return settled(last, reason.format("last"))
+    subject = table.name.partition(".")[0].casefold()  # churn.csv is likely to be about churn
+    candidates.sort(key=lambda index: columns[index].header.strip().casefold() != subject)
     reason = "It is the likeliest of the columns that could be the label."
     return LabelGuess(tuple(candidates or [last]), reason, is_in_doubt=True)
 

@@ -47,7 +47,7 @@ UNSETTLED = Reason(
 _CONSTANT = Reason("constant", "It has the same value in every row.")
 _REMARKS = Reason("remarks", "It has no name and is mostly empty, as remarks beside a table are.")
 _ROW_NAMES = Reason(IDENTIFIER, "It has no name, and numbers or names the rows.")
-_NAMES = Reason("text that hardly repeats", "Its values hardly repeat, as names and remarks do.")
+NAMES = Reason("text that hardly repeats", "Its values hardly repeat, as names and remarks do.")
 _TOO_MANY_VALUES = Reason(
     f"text with over {MOST_COUNTED_VALUES:,} values",
     f"It has over {MOST_COUNTED_VALUES:,} different values, and each would be a feature.",
@@ -105,7 +105,7 @@ def why_useless(table: Table, index: int, kind: ColumnKind) -> Reason | None:
         held.values > _MOST_RARE_VALUES and held.filled < FEWEST_ROWS_PER_VALUE * held.values
     )
     if is_sparse or has_a_value_for_each_row(column):
-        return _NAMES
+        return NAMES
     return _TOO_MANY_VALUES if held.values > MOST_COUNTED_VALUES else None
 
 

@@ -114,9 +114,11 @@ def frame(
     x_title = shortened(across.title, box.width - 2 * gap, style)
     x_title_at = min(left + inner.width / 2, box.right - gap - style.measure(x_title, font) / 2)
     y_title = shortened(up.title, inner.height + 2 * line, style)
+    # A long one reaches further down than up, where the chart's title stands.
+    y_title_at = top + max(height, style.measure(y_title, font) - gap) / 2
     shapes += [
         Text(x_title_at, inner.bottom + line * 1.6, x_title, ink, font),
-        Text(box.left + line * 0.65, top + height / 2, y_title, ink, font, -90),
+        Text(box.left + line * 0.65, y_title_at, y_title, ink, font, -90),
         Segments(np.reshape(grid, (-1, 4)), style.pen(style.palette.grid)),
         outline(inner.corners, style.pen(faint, 0.8, opacity=0.6)),
     ]

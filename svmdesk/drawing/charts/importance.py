@@ -36,9 +36,9 @@ def importance_chart(importance: Importance, meaning: str, *, is_share: bool = F
         for index, value in enumerate(values.tolist()):
             top, bottom = index - _HALF_BAR, index + _HALF_BAR
             corners = np.array([[0, top], [value, top], [value, bottom], [0, bottom]])
-            bars.append(
-                Polygon(pixels(corners), palette.positive if value > 0 else palette.negative)
-            )
+            colour = palette.positive if value > 0 else palette.negative
+            is_grey = names[index] in importance.undirected
+            bars.append(Polygon(pixels(corners), palette.faint if is_grey else colour))
         zero = pixels(np.array([[0, up.low], [0, up.high]])).reshape(1, 4)
         return drawn.holding([*bars, Segments(zero, style.pen(palette.faint))])
 

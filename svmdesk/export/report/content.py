@@ -25,9 +25,9 @@ from svmdesk.export.report.details import held_out_details
 from svmdesk.export.report.parts import Block, ChartRow, FactList, Paragraph, Report, TableBlock
 from svmdesk.export.report.plan import column_roles
 from svmdesk.phrasing.evaluations.dependence import (
-    CAUTION,
     METHOD,
     NOTHING_MATTERS,
+    caution_about,
     dependence_sentence,
 )
 from svmdesk.phrasing.evaluations.registry import phrasing_of
@@ -113,7 +113,7 @@ def _columns_section(evaluation: Evaluation, progress: Progress) -> Iterator[Blo
     dependences = top_dependences(evaluation, _CURVES, progress)
     bars = min(len(evaluation.importance.names), _MOST_BARS)
     yield ChartRow({"What matters": ranking}, 72 + 17 * bars)
-    yield Paragraph(CAUTION, "faint")
+    yield Paragraph(caution_about(evaluation.importance), "faint")
     if not dependences:
         return
     yield Paragraph("How the prediction follows the top columns", "heading")

@@ -60,15 +60,24 @@ TEXT_FORMATS: tuple[Format[str], ...] = (
     Format(is_libsvm, read_libsvm),
     Format(lambda text: True, read_delimited, can_transpose=True),
 )
-# File extensions, used only for the filter of the Open dialog.
+# File extensions, used only for the filter of the Open dialog and for suggested names.
+_ARCHIVES = "gz", "bz2", "xz", "zip"
 EXTENSIONS = (
     *("csv", "tsv", "txt", "data", "arff", "tab"),
     *("xlsx", "xls", "ods", "mat", "npz", "parquet", "sav", "zsav", "dta"),
-    *("gz", "bz2", "xz", "zip"),
+    *_ARCHIVES,
 )
 
 _DETECT = ReadOptions()
 _MAX_NESTING = 3  # archives within archives; a crafted one can contain itself
+
+
+def file_stem(name: str) -> str:
+    """The stem for files that are made from a table of this name: sales for sales.csv.gz."""
+    path = Path(name.replace(": ", " "))
+    inner = Path(path.stem)
+    is_packed = path.suffix[1:].lower() in _ARCHIVES and inner.suffix[1:].lower() in EXTENSIONS
+    return inner.stem if is_packed else path.stem
 
 
 def read_table(

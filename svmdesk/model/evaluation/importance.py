@@ -1,8 +1,8 @@
 """Which columns matter to a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 import numpy as np
@@ -29,12 +29,13 @@ Measure = Literal["weights", "spreads", "shuffling", "words", "lowering"]
 
 @dataclass(frozen=True, eq=False)
 class Importance:
-    """How much each feature or column matters, from the most important down."""
+    """How much each column or word matters, from the most important down."""
 
     kind: Measure
     names: tuple[str, ...]
     values: Floats
     columns: tuple[str, ...] = ()  # the column that each name belongs to; none for words
+    undirected: frozenset[str] = frozenset()  # among weights, the columns that have no one sign
 
     @property
     def is_of_a_constant(self) -> bool:
@@ -43,17 +44,16 @@ class Importance:
 
 
 def by_weight(model: Model) -> Importance:
-    """For a linear model of one machine: each feature's weight × its standard deviation.
+    """For a linear model: the standard deviation of each column's part of the score.
 
-    With several classes, or with words: the standard deviation of each column's part of the score,
-    averaged over the pairs.
+    For one machine without words it has a sign, and for a number it is the weight × its spread.
+    With several classes it is averaged over the pairs.
     """
     points, encoder = model.points, model.encoder
     weights = np.column_stack([machine.w for machine in model.linear_machines])
-    if len(model.machines) == 1 and not encoder.has_words:
-        values = weights[:, 0] * points.spreads
-        columns = [encoder.columns[source] for source in encoder.sources.tolist()]
-        return _ranked("weights", points.features, values, columns)
+    has_signs = len(model.machines) == 1 and not encoder.has_words
+    if has_signs and len(points.features) == len(encoder.columns):
+        return _ranked("weights", points.features, weights[:, 0] * points.spreads, encoder.columns)
     variances = np.square(weights * points.spreads[:, None])
     for _, part, own in encoder.layout():
         if isinstance(part, WordEncoding):
@@ -63,7 +63,28 @@ def by_weight(model: Model) -> Importance:
             variances[own] = shares[:, None] * np.square(effects - shares @ effects)
     by_pair = [np.sqrt(np.bincount(encoder.sources, own)) for own in variances.T]
     values = np.mean(by_pair, axis=0)
+    if has_signs:
+        return _with_signs(model, weights[:, 0], values)
     return _ranked("spreads", encoder.columns, values)
+
+
+def _with_signs(model: Model, w: Floats, sizes: Floats) -> Importance:
+    """A column of two values is named by the rarer, and has the sign of changing to it."""
+    points, encoder = model.points, model.encoder
+    names, values, undirected = list(encoder.columns), sizes.copy(), set[str]()
+    starts = encoder.sources.searchsorted(np.arange(len(names) + 1)).tolist()
+    for column, (start, end) in enumerate(pairwise(starts)):
+        parts = encoder.parts[column]
+        if end - start == 1:
+            values[column] *= np.sign(w[start])
+        elif end - start == 2 and len(parts) == 1 and parts[0].values:
+            rarer, other = sorted((start + 1, start), key=points.means.__getitem__)
+            names[column] = points.features[rarer]
+            values[column] *= np.sign(w[rarer] - w[other])
+        else:
+            undirected.add(names[column])
+    ranked = _ranked("weights", names, values, encoder.columns)
+    return replace(ranked, undirected=frozenset(undirected))
 
 
 def by_word(model: Model) -> Importance:

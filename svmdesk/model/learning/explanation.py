@@ -33,6 +33,11 @@ class Explanation:
     # Among outliers, an average row that is itself unusual gives way to the nearest usual one.
     is_from_average: bool = True
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether nothing moves the score from the typical one, as when w is 0."""
+        return not (self.parts.any() or self.rest)
+
 
 def explain(predictor: Predictor, means: Floats, x: Floats) -> Explanation:
     """The Shapley value of each of `Encoder.terms`, which for a linear model is w·(x − mean).

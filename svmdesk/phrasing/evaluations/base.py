@@ -8,8 +8,9 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 
 from svmdesk.analysis.evaluations.base import Evaluation
+from svmdesk.data.plan.unused import NAMES
 from svmdesk.data.table import Column
-from svmdesk.data.wording import counted, first_few, listed, quoted
+from svmdesk.data.wording import counted, first_few, listed, quoted, shortened
 from svmdesk.model.arrays import Indices, Matrix, dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
@@ -34,7 +35,7 @@ _ENDINGS = {
     MAYBE_GUESSING: ", which may be no better than guessing.",
 }
 
-_MOST_IDENTIFIERS = 2
+_MOST_IDENTIFIERS, _LONGEST_NAME = 2, 40
 _FEW_ROWS = 20
 _NEARLY_ALL = 0.999  # caps an interval's lower end, which must not be rounded up to 100%
 
@@ -296,7 +297,9 @@ class Phrasing(ABC, Generic[E]):
     ) -> RowList:
         """List each row's line, identifiers, free text, figures (`cells`) and reasons."""
         analysis, test = self.evaluation.analysis, self.evaluation.test
-        naming = [analysis.table.columns[index] for index in analysis.document.plan.naming_columns]
+        plan = analysis.document.plan
+        names_alone = [index for index, reason in plan.role_reasons.items() if reason == NAMES]
+        naming = [analysis.table.columns[i] for i in plan.naming_columns or names_alone[:1]]
         if test is not None:
             names = {column.name for column in naming}
             naming = [column for column in test.table.columns if column.name in names]
@@ -305,9 +308,11 @@ class Phrasing(ABC, Generic[E]):
         def texts(place: int) -> Sequence[str]:
             point = int(order[place])
             row = int(rows.rows[point])
-            identifiers = (column.text(row) for column in naming)
+            identifiers = (shortened(column.text(row), _LONGEST_NAME) for column in naming)
             beginnings = (quoted(column.text(row)) for column in free)
-            return rows.point_name(point), *identifiers, *beginnings, *cells(point)
+            line = rows.lines[point]  # only on a plane are rows known as numbered points
+            name = f"line {line}" if line and not plan.is_a_plane else rows.point_name(point)
+            return name, *identifiers, *beginnings, *cells(point)
 
         def why(place: int) -> str:
             model = analysis.trained

@@ -150,7 +150,7 @@ class ClassPhrasing(Phrasing[ClassEvaluation]):
             names = (task.classes[each[point]] for each in (task.membership, held_out.predicted))
             return [*names, number(float(held_out.scores[point]), 3)]
 
-        header = "truly", "predicted", "score", "what moves it most in the final model"
+        header = "truly", "predicted", "score", "reasons, by the final model"
         rows = self.named_rows(title, held_out.rows, evaluation.X, points, header, cells)
         return replace(rows, numeric=rows.numeric[2:])
 

@@ -6,6 +6,7 @@ from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.wording import quoted
 from svmdesk.model.calendar import date_text
 from svmdesk.model.evaluation.dependence import Dependence, Distribution
+from svmdesk.model.evaluation.importance import Importance
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.notation import number, percent
 
@@ -13,8 +14,13 @@ METHOD = (
     "A curve is the mean prediction when the column is set to each value and the others stay as "
     "they are. The grey bars count the rows; where they are few, trust the curve less."
 )
-CAUTION = "Columns that say the same thing share their credit, and none of this shows a cause."
+_CAUTION = "Columns that say the same thing share their credit, and none of this shows a cause."
+_UNDIRECTED = "A column in grey has several values, which pull in different directions."
 NOTHING_MATTERS = "No column makes any difference to this model."
+
+
+def caution_about(importance: Importance | None) -> str:
+    return f"{_UNDIRECTED} {_CAUTION}" if importance and importance.undirected else _CAUTION
 
 
 def dependence_sentence(evaluation: Evaluation, dependence: Dependence) -> str:

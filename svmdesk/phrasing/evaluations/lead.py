@@ -52,12 +52,9 @@ class Cases(NamedTuple):
 
     @staticmethod
     def of(label: str, name: str, classes: Sequence[str]) -> "Cases":
-        """A 1 names the label's event only beside a no. Beside 2 or −1 it may mean the reverse."""
-        key, words = class_key(name), label.replace("_", " ").casefold().split()
-        event = " ".join(words[1:] if words[:1] in (["is"], ["has"], ["had"]) else words)
-        others = {class_key(each) for each in classes} - {key}
-        if key in _YES and others <= _NO and event in _EVENTS:
+        if event := event_of(label, name, classes):
             return Cases(f"{event}s", is_event=True)
+        key = class_key(name)
         is_a_word = isinstance(key, str) and _NAME.fullmatch(key)
         if is_a_word and key not in _YES | _NO:
             return Cases(f"{quoted(name)} cases")
@@ -84,6 +81,17 @@ class Cases(NamedTuple):
         if self.phrase.startswith("cases "):
             return self.phrase.replace("cases", "case", 1)
         return self.phrase[:-1]
+
+
+def event_of(label: str, name: str, classes: Sequence[str]) -> str | None:
+    """The event that this class stands for, such as “stroke” for the 1 of has_stroke.
+
+    A 1 names the label's event only beside a no. Beside 2 or −1 it may mean the reverse.
+    """
+    key, words = class_key(name), label.replace("_", " ").casefold().split()
+    event = " ".join(words[1:] if words[:1] in (["is"], ["has"], ["had"]) else words)
+    others = {class_key(each) for each in classes} - {key}
+    return event if key in _YES and others <= _NO and event in _EVENTS else None
 
 
 def is_a_yes(name: str) -> bool:

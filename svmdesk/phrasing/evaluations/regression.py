@@ -182,7 +182,7 @@ class RegressionPhrasing(Phrasing[RegressionEvaluation]):
         def cells(point: int) -> list[str]:
             return [number(float(column[point])) for column in columns]
 
-        header = "actual", "predicted", "residual", "what moves it most in the final model"
+        header = "actual", "predicted", "residual", "reasons, by the final model"
         rows, order = evaluation.held_out.rows, evaluation.worst_first
         return self.named_rows("The worst rows", rows, evaluation.X, order, header, cells)
 

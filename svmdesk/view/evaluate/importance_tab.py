@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHBoxLayout, QHeaderView, QVBox
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.drawing.charts.evaluation import what_matters
 from svmdesk.phrasing.column_weights import weights_sentence
-from svmdesk.phrasing.evaluations.dependence import CAUTION, METHOD, NOTHING_MATTERS
+from svmdesk.phrasing.evaluations.dependence import METHOD, NOTHING_MATTERS, caution_about
 from svmdesk.phrasing.telling_words import WORDS_HEADING, words_by_side
 from svmdesk.view.evaluate.chart_view import ChartView
 from svmdesk.view.evaluate.dependence_pane import DependencePane
@@ -56,7 +56,8 @@ class ImportanceTab(EvaluationTab[Evaluation]):
         self.curve.show_evaluation(explained)
         model = explained.analysis.required_model() if explained else None
         show_text(self.weights, weights_sentence(model.encoder, _MOST_WEIGHTS) if model else "")
-        caution = CAUTION if self.curve.isHidden() else f"{METHOD} {CAUTION}"
+        caution = caution_about(explained.importance if explained else None)
+        caution = caution if self.curve.isHidden() else f"{METHOD} {caution}"
         if explained and explained.importance and explained.importance.is_of_a_constant:
             caution = NOTHING_MATTERS
         self.caution.setText(caution if explained else "The columns are not ranked yet.")

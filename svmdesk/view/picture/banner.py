@@ -64,8 +64,8 @@ class NoticeLine(QWidget):
                 old.hide()
                 old.deleteLater()
             self.buttons = [self._make_button(offer, notice.quiet) for offer in notice.offers]
-            for place, new in enumerate(self.buttons, 1):
-                self._offers.insertWidget(place, new)
+            for new in self.buttons:
+                self._offers.insertWidget(self._offers.indexOf(self.more), new)
         self.notice = notice
         self.text.setText(notice.text)
         self.text.setForegroundRole(FAINT if notice.quiet else QPalette.ColorRole.WindowText)
@@ -132,7 +132,8 @@ class NoticeQueue(NoticeLine):
         self.next = Link("", self._show_next)
         self.next.setAccessibleName("Next notice")
         self.next.setToolTip("Show the next notice")
-        self._offers.addWidget(self.next)
+        # Before the offers, so that they stay under the pointer when another notice arrives.
+        self._offers.insertWidget(1, self.next)
         self.next.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:

@@ -8,6 +8,7 @@ from svmdesk.analysis.evaluation import with_held_out_figures
 from svmdesk.analysis.prediction import matching_columns
 from svmdesk.data.table import Table
 from svmdesk.export.predictions import ENDINGS, predictions_kind, write_predictions
+from svmdesk.formats.tables.registry import file_stem
 from svmdesk.model.errors import InputError
 from svmdesk.phrasing.prediction import interval_sentence
 from svmdesk.runtime.progress import Progress
@@ -61,7 +62,8 @@ class PredictionFiles:
 
     def save(self, *, explains: bool) -> None:
         workspace, predicting = self._workspace, self._predicting
-        stem, inputs = f"{workspace.stem}-scored", workspace.input_files(self._evaluator.test)
+        stem = f"{file_stem(predicting.table.name) if predicting.table else workspace.stem}-scored"
+        inputs = workspace.input_files(self._evaluator.test)
         path = dialogs.file_to_save(
             self._window, "Save the predictions", stem, ENDINGS, predictions_kind, inputs
         )

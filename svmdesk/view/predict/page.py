@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from svmdesk.model.errors import Remedy
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.view.predict.case_cards import CaseCards
 from svmdesk.view.predict.list_card import ListCard
+from svmdesk.view.shell.remedies import button_title
 from svmdesk.view.widgets.plain import FAINT, button, fill_layout, heading, label, row
 from svmdesk.view.widgets.progress import ProgressStrip
 from svmdesk.view.widgets.segmented_control import make_prominent
@@ -23,10 +25,11 @@ _Notice = tuple[str, str, Callable[[], object] | None]
 """A sentence, and the title and the action of a button that helps."""
 
 _PROGRESS_DELAY = 0.8  # seconds
+_QUICK_SETTINGS = "balanced", "zero_threshold", "smaller_epsilon"
 
 
 class PredictPage(QWidget):
-    chosen = Signal(object)  # a command's id
+    chosen = Signal(object)  # a command's id, or a Remedy
     reread_wanted = Signal()  # the user wants to settle a doubt on how the table was read
 
     def __init__(
@@ -91,6 +94,11 @@ class PredictPage(QWidget):
         workspace = self._workspace
         return workspace.figure.prediction_problem or "" if workspace.trainer.is_current else ""
 
+    def _quick_remedy(self) -> Remedy | None:
+        """The one setting that may mend a constant model, as the other pages offer it."""
+        offered = (remedy for note in self._workspace.figure.remarks for remedy in note.remedies)
+        return next((each for each in offered if each.setting in _QUICK_SETTINGS), None)
+
     def _notice(self) -> _Notice:
         """The one thing, if any, that keeps the predictions from being current or of use."""
         workspace, predicting = self._workspace, self._predicting
@@ -114,6 +122,8 @@ class PredictPage(QWidget):
             return table.doubts[0].problem, "Choose…", self.reread_wanted.emit
         if basis.is_constant and predicting.basis.value:
             text = "This model predicts the same for every row that it was trained on."
+            if quick := self._quick_remedy():
+                return text, button_title(quick, workspace), partial(self.chosen.emit, quick)
             return command(
                 f"{text} A search may find a useful one.", "Find best model", "find_best"
             )

@@ -80,6 +80,19 @@ def test_among_several_classes_a_column_counts_by_how_far_it_moves_the_scores():
     assert found.names[-1] == "noise"
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_category_is_ranked_whole_and_not_split_among_its_values(sign):
+    rng = np.random.default_rng(1)
+    late, age, team = rng.random(120) < 0.35, rng.normal(size=120), rng.integers(3, size=120)
+    pay = sign * (3 * late - age) + 0.4 * team  # spreads of about 1.4, 1 and 0.3
+    rows = zip(np.where(late, "yes", "no"), age, np.array([*"abc"])[team], pay, strict=True)
+    text = "late,age,team,target\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    found = by_weight(analysis_of(text, Request(text=True), C=100.0, epsilon=0.001).model)
+    assert found.names == ("late=yes", "age", "team") and found.undirected == {"team"}
+    expected = [sign * 3 * late.std(), -sign * age.std(), 0.4 * team.std()]
+    assert found.values == pytest.approx(expected, abs=0.005)
+
+
 def test_copies_are_equal_rows_with_the_same_class_in_another_fold():
     cells = np.array([[0.0, np.nan], [-0.0, -np.nan], [1, 2], [1, 2], [2, 1], [2, 1], [1, 2]])
     classes, folds = np.array([0, 0, 1, 1, 1, 0, 0]), np.array([0, 1, 2, 2, 0, 1, 3])

@@ -101,6 +101,21 @@ def test_pasted_rows_are_listed_sorted_filtered_changed_and_saved(user, page, tm
     assert user.workspace.figure.predicted is None and page.open.isVisible()
 
 
+def test_a_constant_model_is_mended_in_one_click_and_an_event_is_named(user, write):
+    rows = [f"{age},{age * 7 % 5},{int(age in (52, 55, 58))}" for age in range(20, 60)]
+    user.drop("age,visits,stroke\n" + "\n".join(rows))
+    page = user.predictions(write("clinic.csv", "id,age,visits\n007,57,\n"))
+    assert page.case.answer.text() == "Predicted: no stroke"
+    assert "No column moves" in page.case.detail.text()
+    assert not page.case.chart.accessibleDescription()
+    assert page.remedy.text() == "Balance classes"
+    user.press(page.remedy)
+    assert user.predictions().case.answer.text() == "Predicted: stroke"
+    assert "age = 57 +" in page.case.chart.accessibleDescription()
+    assert "1 gap was filled" in page.case.detail.text()
+    assert "1 with gaps filled" in page.list.counts.text()
+
+
 def test_predictions_are_greyed_until_they_follow_a_changed_model(user, page, write):
     user.drop_and_stay(write("new.csv", NEW))
     user.predictions()
