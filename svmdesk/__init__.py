@@ -7,7 +7,7 @@ from svmdesk.api.functions import fit, load
 from svmdesk.model.errors import NotSeparable
 
 __all__ = ["NotSeparable", "fit", "load"]
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 _ESTIMATOR_MODULES = {"SVC": "svc", "SVR": "svr", "OneClassSVM": "one_class"}
 
