@@ -80,7 +80,7 @@ def test_overlap_has_status_3_and_a_witness(run, write):
         (["fit", "--frobnicate"], "--help"),
         (["check", "--w", "1", "--b", "0"], "2 numbers"),
         (["tune", "--folds", "1"], "2 or more"),
-        (["export", "-o", "figure.gif"], ".png, .svg or .pdf"),
+        (["export", "-o", "figure.gif"], ".png, .svg, .pdf or .tex"),
         (["export", "-o", "no/such/folder.csv", "--as", "points"], "could not be written"),
     ],
 )
@@ -90,9 +90,10 @@ def test_bad_usage_has_status_2_and_one_line(run, zaki, words, mention):
     assert mention in result.err
 
 
-def test_a_command_refuses_to_guess(run, write):
-    result = run("fit", write("t.csv", "s,t,x\na,u,1\nb,v,2\na,v,3\n"))
-    assert (result.status, "s, x or t" in result.err, "--label" in result.err) == (2, True, True)
+@pytest.mark.parametrize(("name", "candidates"), [("u.csv", "s, x or t"), ("T.csv", "t, s or x")])
+def test_a_command_refuses_to_guess_and_names_the_files_subject_first(run, write, name, candidates):
+    result = run("fit", write(name, "s,t,x\na,u,1\nb,v,2\na,v,3\n"))
+    assert (result.status, candidates in result.err, "--label" in result.err) == (2, True, True)
 
 
 def test_check_takes_fractions_and_minus_signs(run, write, zaki):

@@ -80,7 +80,7 @@ def test_the_solution_works_the_textbook_example_in_fractions(export, text_of):
 def test_the_question_gives_nothing_away(export, text_of, ending):
     text = text_of(export("q" + ending, csv_text(ZAKI), "--as", "question"))
     assert "4.25" in text
-    assert not any(words in text for words in ("5/6", "2.228", "misclassified 2", "+ b"))
+    assert not any(words in text for words in ("5/6", "2.228", "misclassified 2", "10/3"))
 
 
 @pytest.mark.parametrize("ending", [".pdf", ".tex"])

@@ -194,6 +194,7 @@ def test_no_command_raises(user, content):
     ]
     for name in np.random.default_rng(1).permutation(names).tolist():
         if name == "delete":
+            actions["picture"].trigger()
             user.workspace.select(np.array([3]))
         if actions[name].isVisible() and actions[name].isEnabled():
             actions[name].trigger()

@@ -38,7 +38,7 @@ _MARGIN_LAYERS = frozenset(
 )
 
 
-_HELD_OUT_LAYERS = frozenset({Layer.GRID, Layer.SIDES, Layer.POINTS, Layer.BOUNDARY})
+_HELD_OUT_LAYERS = frozenset({Layer.GRID, Layer.SIDES, Layer.POINTS, Layer.STATES, Layer.BOUNDARY})
 
 
 @dataclass(frozen=True, eq=False)

@@ -310,9 +310,7 @@ class Phrasing(ABC, Generic[E]):
             row = int(rows.rows[point])
             identifiers = (shortened(column.text(row), _LONGEST_NAME) for column in naming)
             beginnings = (quoted(column.text(row)) for column in free)
-            line = rows.lines[point]  # only on a plane are rows known as numbered points
-            name = f"line {line}" if line and not plan.is_a_plane else rows.point_name(point)
-            return name, *identifiers, *beginnings, *cells(point)
+            return rows.point_name(point), *identifiers, *beginnings, *cells(point)
 
         def why(place: int) -> str:
             model = analysis.trained

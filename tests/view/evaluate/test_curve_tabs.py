@@ -59,7 +59,7 @@ def test_the_curves_follow_the_chosen_column_and_the_model_and_can_be_cancelled(
 
     user.pick(tab.curve.column, "Port")
     assert {"Effect of Port", "S", "probability that class is yes"} <= set(curve())
-    user.pick_in(tab.chart, (0, tab.shown.importance.names.index("Sex=male")))
+    user.pick_in(tab.chart, (0, tab.shown.importance.names.index("Sex=female")))
     assert "Effect of Sex" in curve() and "where Sex is “male”" in tab.sentence.text()
     user.workspace.change_settings("Change C", C=0.0)
     user.evaluation()

@@ -44,8 +44,10 @@ def test_outliers_are_ranked_with_their_columns_and_no_search_is_offered(user):
         titles(page) == ["Unusual rows", "What matters", "More rows?"]
         and not page.find_best.isVisible()
     )
-    first = [cells(page.outliers.rows, row) for row in range(2)]
-    row = next(each for each in first if each[0] == "point 21 (line 22)")
+    rows = page.outliers.rows
+    place = [cells(rows, row)[0] for row in range(2)].index("point 21 (line 22)")
+    user.qtbot.waitUntil(lambda: cells(rows, place)[-1] != "…")
+    row = cells(rows, place)
     assert row[1] == "unusual" and row[-1].startswith(("a 8", "a 9"))
     assert not page.outliers.charts["ROC"].isVisible()
 

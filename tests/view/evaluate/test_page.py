@@ -392,7 +392,7 @@ def test_the_report_a_chart_the_model_and_the_reasons_are_exported(user, write, 
     user.will_answer(tmp_path / "c.svg")
     user.do("Export", "Chart")
     user.choose("What matters")
-    assert "Sex=male" in " ".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
+    assert "Sex=female" in " ".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
     user.will_answer(tmp_path / "m.json")
     user.do("Model file")
     assert json.loads((tmp_path / "m.json").read_text())["classes"] == ["no", "yes"]

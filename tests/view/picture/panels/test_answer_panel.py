@@ -95,6 +95,7 @@ def test_a_line_that_misclassifies_points_is_shown_without_a_margin(user, panel,
     user.drop(csv_text(LI_HANG))
     user.do("Your answer panel")
     assert not user.machine.settings.hard
+    user.do("Hide the answer")  # or the optimum's own band is shaded
 
     def colour_between_the_classes():
         return user.canvas.viewport().grab().toImage().pixelColor(user.spot((2.6, 1.8)))
@@ -106,6 +107,7 @@ def test_a_line_that_misclassifies_points_is_shown_without_a_margin(user, panel,
     assert colour_between_the_classes() == unshaded
     check("-1, 0", "2")
     assert colour_between_the_classes() == unshaded
+    user.do("Hide the answer")
     assert panel.lines.item(0).text() == "B1   not the best, 3 misclassified"
     assert "misclassifies all 3 points" in panel.verdict.text()
     assert "slip of sign" in panel.verdict.text()
