@@ -7,17 +7,22 @@ Each command is split as a POSIX shell would, so write Windows paths with forwar
 """
 
 import argparse
+import csv
 import json
 import math
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from itertools import permutations
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 from common.checkout import PACKAGING, version
 
@@ -36,12 +41,28 @@ CLUSTERS = [(x + step / 1000, y, side) for step in range(200) for x, y, side in 
 # With one point in each class, a pair's margin is the distance between its two points.
 _THREE_CLASSES = [(0, 0, "a"), (3, 0, "b"), (0, 4, "c")]
 _THREE_MARGINS = (3.0, 4.0, 5.0)
+# The label rises by 12 from x = 0 to 6. The flattest line within ε = 1.5 of it rises by 12 − 2ε,
+# so w = 1.5 and b = 0.25 + ε.
+_LINE = [(step / 2, step + 0.25) for step in (3, 0, 7, 12, 1, 9, 4, 11, 6, 2, 10, 5, 8)]
+# A class's texts have the same words, and the classes share none. So the texts are two orthogonal
+# unit vectors, √2 apart.
+_WORDS = {"spam": "win free prize money today", "ham": "café lunch after our meeting"}
+_TEXTS = [
+    (" ".join(order), name)
+    for name, words in _WORDS.items()
+    for order in list(permutations(words.split()))[:10]
+]
+# Of XOR's points without their classes, each has α = ¼, and ρ is the mean of its kernel values.
+_XOR_RHO = (1 + 2 * math.exp(-4) + math.exp(-8)) / 4
+_LESSON = "lesson.svmdesk"  # its caption has a formula for the margin's width, 2√2
+_TYPESET = re.compile(r'<use [^>]+></svg><span class="tex">d = [^<]+ = 2\.83<')
 _TABLE, _PROJECT, _KERNEL_PROJECT = "mes données.csv", "mon modèle.svmdesk", "noyau.svmdesk"
 _FONT = b"/FontFile"  # a PDF that has text has an embedded font
 _EXPORTS = [
     (_TABLE, "figure", "figure.png", b"\x89PNG"),
     (_KERNEL_PROJECT, "figure", "figure.svg", b"<svg"),
     (_TABLE, "solution", "solution.pdf", _FONT),
+    ("clusters.csv", "report", "report.pdf", _FONT),
 ]
 
 
@@ -56,6 +77,9 @@ class Installation:
 
     def fit(self, *arguments: str) -> Any:
         return json.loads(self.output("fit", *arguments, "--json"))
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text("utf-8-sig")
 
     def write(self, name: str, rows: Sequence[Sequence[object]]) -> None:
         lines = (",".join(map(str, row)) + "\n" for row in rows)
@@ -88,8 +112,12 @@ def check(installation: Installation) -> None:
     _check_formats(installation)
     _check_kernels(installation)
     _check_several_classes(installation)
-    _check_search_and_exercise(installation)
+    _check_regression(installation)
+    _check_words_and_outliers(installation)
+    _check_search(installation)
+    _check_homework(installation)
     _check_exports(installation)
+    _check_lesson(installation)
     _check_window(installation)
 
 
@@ -115,15 +143,50 @@ def _check_several_classes(installation: Installation) -> None:
     _expect_numbers("three classes", [pair["margin"] for pair in pairs], _THREE_MARGINS)
 
 
-def _check_search_and_exercise(installation: Installation) -> None:
+def _check_regression(installation: Installation) -> None:
+    installation.write("line.csv", [("dose", "response"), *_LINE])
+    fit = installation.fit("line.csv", "--epsilon", "1.5", "-C", "100", "--save", "line.svmdesk")
+    _expect_numbers("regression", (*fit["w"], fit["b"]), (1.5, 1.75))
+    installation.write("doses.csv", [("dose",), (1,), (4,)])
+    installation.output("predict", "line.svmdesk", "doses.csv", "-o", "doses.xlsx")
+    with ZipFile(installation.folder / "doses.xlsx") as workbook:
+        sheet = ElementTree.fromstring(workbook.read("xl/worksheets/sheet1.xml"))
+    predicted = [float(sheet.findtext(f".//*[@r='{cell}']/{{*}}v", "nan")) for cell in ("B2", "B3")]
+    _expect_numbers("predictions as .xlsx", predicted, (3.25, 7.75))
+
+
+def _check_words_and_outliers(installation: Installation) -> None:
+    installation.write("texts.csv", [("message", "class"), *_TEXTS])
+    fit = installation.fit("texts.csv", "--hard")
+    _expect_numbers("free text", (len(fit["w"]), fit["margin"]), (10, math.sqrt(2)))
+    installation.write("corners.csv", [("x1", "x2"), *(row[:2] for row in _XOR)])
+    fit = installation.fit("corners.csv", "--task", "outliers", "--gamma", "1")
+    _expect_numbers("outliers", (*fit["alpha"], fit["rho"]), (*[1 / 4] * len(_XOR), _XOR_RHO))
+
+
+def _check_search(installation: Installation) -> None:
     installation.write("clusters.csv", CLUSTERS)
     best = json.loads(installation.output("best", "clusters.csv", "--json"))
     _expect("the best model", (best["kernel"], best["auc"]) == ("rbf", 1), best)
-    installation.output("export", "clusters.csv", "--as", "report", "-o", "report.pdf")
-    installation.output("exercise", "-o", ".", "--hard")
-    for name in ("report.pdf", "01-question.pdf"):
-        content = (installation.folder / name).read_bytes()
-        _expect(f"export of {name}", _FONT in content, content[:40])
+
+
+def _check_homework(installation: Installation) -> None:
+    installation.output("exercise", "-o", ".", "--hard", "--count", "3")
+    content = (installation.folder / "01-question.pdf").read_bytes()
+    _expect("an exercise", _FONT in content, content[:40])
+    key, columns = csv.DictReader(installation.read("answers.csv").splitlines()), ("w1", "w2", "b")
+    # The right line, the same line at another scale, and no line.
+    responses = [
+        (row["exercise"], *(scale * float(row[column]) for column in columns))
+        for row, scale in zip(key, (1, 2, 0), strict=True)
+    ]
+    installation.write("form.csv", [("exercise", *columns), *responses])
+    gradebook = csv.DictReader(installation.output("mark", ".", "form.csv").splitlines())
+    _expect_numbers("marking", [float(row["mark b"]) for row in gradebook], (1, 0.5, 0))
+    # A square's corners have many optimal α. It takes a linear program to accept this one.
+    installation.write("square.csv", [("x1", "x2", "y"), *((x1, x2, x2) for x1, x2, _ in _XOR)])
+    verdict = installation.output("check", "square.csv", "--alpha", "0.1,0.4,0.1,0.4", "--json")
+    _expect("an optimal alpha", json.loads(verdict)["alpha_verdict"] == "optimal", verdict)
 
 
 def _check_exports(installation: Installation) -> None:
@@ -133,13 +196,21 @@ def _check_exports(installation: Installation) -> None:
         _expect(f"export of {name}", expected_bytes in content, content[:40])
 
 
+def _check_lesson(installation: Installation) -> None:
+    installation.output("export", _LESSON, "--as", "lesson", "-o", "lesson.html")
+    page = installation.read("lesson.html")
+    _expect("a web page with a typeset formula", bool(_TYPESET.search(page)), page[-400:])
+
+
 def _check_window(installation: Installation) -> None:
     for name in (_TABLE, _PROJECT, "points.mat"):
         report = installation.window_report(name)
         is_right = report[1:] == [_EQUATION] and report[0].startswith(Path(name).stem)
         _expect(f"the window on {Path(name).suffix}", is_right, report)
-    report = installation.window_report(_KERNEL_PROJECT)
-    _expect("the window on a kernel", len(report) == 2 and report[0].startswith("noyau"), report)
+    for name in (_KERNEL_PROJECT, "line.csv", "texts.csv"):
+        report = installation.window_report(name)
+        is_right = len(report) == 2 and report[0].startswith(Path(name).stem) and report[1] != ""
+        _expect(f"the window on {name}", is_right, report)
 
 
 def _expect_numbers(what: str, found: Sequence[float], expected: Sequence[float]) -> None:

@@ -13,9 +13,12 @@ from common.targets import LINUX, MACOS, WINDOWS
 from common.trimming import is_needed_of_qt, trim
 
 
+def app_source():
+    return "".join(path.read_text("utf-8") for path in (ROOT / "svmdesk").rglob("*.py"))
+
+
 def test_trimming_keeps_every_qt_module_that_the_app_imports():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "svmdesk").rglob("*.py"))
-    modules = set(re.findall(r"PySide6\.Qt(\w+)", source))
+    modules = set(re.findall(r"PySide6\.Qt(\w+)", app_source()))
     assert "Svg" in modules
     for module in modules:
         assert is_needed_of_qt(f"Qt{module}.pyd")
@@ -44,8 +47,9 @@ def test_trimming_keeps_the_decompressors_and_the_text_codecs(tmp_path, target):
 
 
 def test_trimming_keeps_the_scipy_and_numpy_modules_that_get_imported(tmp_path):
+    modules = set(re.findall(r"from (scipy[\w.]*) import", app_source()))
     script = (
-        "import sys, scipy.io, scipy.linalg, scipy.special\n"
+        f"import sys, {', '.join(modules)}\n"
         "for module in list(sys.modules.values()): print(getattr(module, '__file__', ''))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).replace("\\", "/")
