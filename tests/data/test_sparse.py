@@ -139,6 +139,12 @@ def test_sparse_arff(class_first, kind):
     assert sum(column.view is None for column in table.columns) == 1
 
 
+def test_a_first_attribute_of_0_and_1_is_a_number_like_those_after_it():
+    cells = (X[:, :1000] > 0).astype(float)
+    table = read_text(arff_text(cells, SIDES, class_first=False, kind="{0,1}"), "rows.arff")
+    assert guess_plan(table).plan.kinds[0].name == "number"
+
+
 @pytest.mark.parametrize("form", ["mat", "mat without y", "npz", "transposed npz"])
 def test_sparse_matrices_in_binary_files(form, tmp_path):
     whole = sparse.hstack([X, (SIDES > 0)[:, None].astype(float)], format="csr")

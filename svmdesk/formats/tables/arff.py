@@ -71,8 +71,10 @@ def read_arff(text: str, reading: Reading) -> Table:
     if attributes[-1].is_nominal and len(attributes) - 1 in own:
         builder.roles[len(own) - 1] = "label"
     for cells, attribute in zip(builder.columns, own.values(), strict=True):
-        if attribute.is_nominal or attribute.date_format is not None:
-            cells.declared = "category" if attribute.is_nominal else "date"
+        if attribute.date_format is not None:
+            cells.declared = "date"
+        elif attribute.is_nominal and not (shared and attribute.is_number):
+            cells.declared = "category"
     # Check the size first: a small file of sparse rows can expand to far too many cells.
     check_shape(sparse_rows, len(own))
     defaults = {index: attribute.default for index, attribute in own.items()}
