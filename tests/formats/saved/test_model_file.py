@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from datasets import passengers
+from json_keys import key_paths
 
 import svmdesk
 from svmdesk.cli.main import main
@@ -136,6 +137,36 @@ def test_the_sample_of_format_2_with_words_has_its_support_vectors_on_the_margin
     model = svmdesk.load(SAMPLES / "model-2-words.json")
     texts = ["Win a prize now", "Lunch is at one", "Call me after lunch"]
     assert model.decision_function({"text": texts}) == pytest.approx([1, -1, -1])
+
+
+KINDS = """made,dose,colour,class
+02/01/2024,-999,red,a
+05/01/2024,<6,blue,a
+31/01/2024,1,red,a
+01/03/2024,,blue,b
+04/03/2024,8,red,b
+15/03/2024,9,blue,b
+"""
+WORDS = """text,class
+Win a prize now,spam
+Lunch is at one,ham
+Call me after lunch,ham
+Call now to win,spam
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "options"),
+    [
+        ("kinds", KINDS, "--features 1-3 --no-time --missing=-999"),
+        ("words", WORDS, "--kind text=words --kernel rbf --hard"),
+    ],
+    ids=["kinds", "words"],
+)
+def test_the_newest_samples_have_every_key_that_is_saved(write, tmp_path, name, table, options):
+    now, source = tmp_path / f"model-2-{name}.json", write("t.csv", table)
+    assert main(["export", str(source), *options.split(), "--as", "model", "-o", str(now)]) == 0
+    assert key_paths((SAMPLES / now.name).read_bytes()) == key_paths(now.read_bytes())
 
 
 def test_a_detection_limit_is_still_a_gap_to_format_1():

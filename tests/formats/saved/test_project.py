@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from analyses import document_of, with_validation
 from datasets import csv_text
+from json_keys import key_paths
 from scipy.sparse import csr_array
 
 from svmdesk.analysis.analysis import solved, unsolved
@@ -245,6 +246,14 @@ def test_the_sample_with_sparse_columns_and_words_opens_whole(tmp_path):
         half = 0.5**0.5
         expected = [[0, 4, 0, 0, half, half], [2.5, 0, half, half, 0, 0]]
         np.testing.assert_allclose(points.dense, expected)
+
+
+@pytest.mark.parametrize(("suffix", "project"), [("", whole_table), ("-sparse", sparse_and_words)])
+def test_the_newest_samples_have_every_member_and_key_that_is_saved(tmp_path, suffix, project):
+    save_project(path := tmp_path / f"format-{VERSION}{suffix}.svmdesk", project())
+    with ZipFile(SAMPLES / path.name) as sample, ZipFile(path) as now:
+        assert sample.namelist() == now.namelist()
+        assert key_paths(sample.read("project.json")) == key_paths(now.read("project.json"))
 
 
 @pytest.mark.parametrize("folds", [3, 4])
