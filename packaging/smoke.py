@@ -47,7 +47,7 @@ _LINE = [(step / 2, step + 0.25) for step in (3, 0, 7, 12, 1, 9, 4, 11, 6, 2, 10
 # A class's texts have the same words, and the classes share none. So the texts are two orthogonal
 # unit vectors, √2 apart.
 _WORDS = {"spam": "win free prize money today", "ham": "café lunch after our meeting"}
-_TEXTS = [
+TEXTS = [("message", "class")] + [
     (" ".join(order), name)
     for name, words in _WORDS.items()
     for order in list(permutations(words.split()))[:10]
@@ -156,7 +156,7 @@ def _check_regression(installation: Installation) -> None:
 
 
 def _check_words_and_outliers(installation: Installation) -> None:
-    installation.write("texts.csv", [("message", "class"), *_TEXTS])
+    installation.write("texts.csv", TEXTS)
     fit = installation.fit("texts.csv", "--hard")
     _expect_numbers("free text", (len(fit["w"]), fit["margin"]), (10, math.sqrt(2)))
     installation.write("corners.csv", [("x1", "x2"), *(row[:2] for row in _XOR)])

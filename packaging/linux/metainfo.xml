@@ -8,9 +8,9 @@
   <description>
     <p>
       Open a table or place points by hand, and svmdesk finds their exact support vector machine,
-      linear or with a kernel, and draws its boundary, margin and support vectors. It checks answers
-      of your own, evaluates models by cross-validation, scores new data, and exports figures and
-      worked solutions.
+      linear or with a kernel, and draws its boundary, margin and support vectors. It tells classes
+      apart, predicts numbers and finds unusual rows. It evaluates models by cross-validation, scores
+      new data, presents lectures, and writes and marks exercises.
     </p>
   </description>
   <launchable type="desktop-id">svmdesk.desktop</launchable>

@@ -43,6 +43,17 @@ as_user gio open "my project.svmdesk"
 close_window "$(photograph "my project" debian-project)"
 echo "ok: the menu entry opens a CSV file, and a project opens by its type"
 
+# Only a person can judge these screenshots; the smoke test has checked the numbers.
+cp "$checkout/resources/examples/sine.csv" "$root/home/ada/regression.csv"
+PYTHONPATH=$checkout/packaging python3 -c 'import smoke
+for row in smoke.TEXTS: print(*row, sep=",")' >"$root/home/ada/texts.csv"
+cp "$checkout/packaging/samples/lesson.svmdesk" "$root/home/ada/"
+for name in regression.csv texts.csv lesson.svmdesk; do
+  as_user gio launch /usr/share/applications/svmdesk.desktop "$name"
+  close_window "$(photograph "${name%.*}" "debian-${name%.*}")"
+done
+echo "ok: the window opens a regression, free text and a lesson"
+
 library=$root/usr/lib/x86_64-linux-gnu/libEGL.so.1
 mv "$library" "$root/tmp/"
 as_user gio launch /usr/share/applications/svmdesk.desktop 2>/dev/null
