@@ -39,7 +39,7 @@ def accuracy_chart(sweep: Sweep, trials: Sequence[Trial], C: float) -> Chart:
         dashed, solid = style.pen(palette.faint, 1.6, 4, 3), style.pen(palette.positive, 2)
         key = [LegendEntry(dashed, "training")]
         key += [LegendEntry(solid, "held out ± SE")] if sweep.split is not None else []
-        key += [LegendEntry(_star(style), "best")] if best in trials else []
+        key += [LegendEntry(_star(style), "suggested")] if best in trials else []
         up = Axis(
             "", low - room, min(high + room, 1.004 + room / 4), "percent" if is_share else "plain"
         )
@@ -106,7 +106,7 @@ def heat_map(sweep: Sweep, C: float, gamma: float) -> Chart:
         title = f"Held-out {score_name(sweep.balanced, sweep.task)}" + ", in %" * is_share
         frame_pen = style.pen(style.palette.ink, 2)
         in_use = Symbol("square", 11 * style.zoom, None, frame_pen)
-        key = [LegendEntry(_star(style), "best")]
+        key = [LegendEntry(_star(style), "suggested")]
         key += [LegendEntry(in_use, "in use")] if is_on_grid else []
         drawn, cells, marks = frame(box, style, title, across, up, key), [], list[Shape]()
         for trial, score in scored:

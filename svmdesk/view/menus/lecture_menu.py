@@ -232,7 +232,7 @@ def _choose_scene(window: QWidget, workspace: Workspace) -> None:
         Choice(f"{index + 1}  {scene.script.title}", partial(scenes.go_to, workspace, index))
         for index, scene in enumerate(workspace.lesson.scenes)
     ]
-    choose_from(window, "Go to scene", "Go", choices)
+    choose_from(window, "Go to scene", "Go", choices, workspace.lesson.position)
 
 
 def _add_scene(workspace: Workspace, ask: AskForScene) -> None:

@@ -56,6 +56,8 @@ class CaptionView(QWidget):
         return self._layout(self.values, self.width(), self.height(), size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.updatesEnabled():  # Qt still sends an earlier request, ahead of the new picture
+            return
         layout, origin = self.laid_out(), QPointF(self._margins.left(), self._margins.top())
         key = layout, self.line_count, self.size(), origin, self.devicePixelRatioF()
         if self._image is None or self._image[0] != key:

@@ -65,8 +65,10 @@ class Chooser(QDialog):
         self.deleteLater()
 
 
-def choose_from(parent: QWidget, title: str, verb: str, choices: Sequence[Choice]) -> None:
-    """Open a chooser that lists the titles, each above its note."""
+def choose_from(
+    parent: QWidget, title: str, verb: str, choices: Sequence[Choice], start: int | None = None
+) -> None:
+    """Open a chooser that lists the titles, each above its note. It selects the one at `start`."""
     chooser = Chooser(parent, title, verb, choices)
     rows = chooser.list
     rows.setItemDelegate(_TitleAndNote(rows))
@@ -74,6 +76,8 @@ def choose_from(parent: QWidget, title: str, verb: str, choices: Sequence[Choice
     rows.setMinimumSize(28 * rows.fontMetrics().height(), height + 2 * rows.frameWidth())
     chooser.resize(chooser.minimumSizeHint())
     chooser.open()
+    if start is not None:
+        rows.setCurrentRow(start)
 
 
 class _TitleAndNote(QStyledItemDelegate):
