@@ -12,6 +12,7 @@ MAX_TITLE_LENGTH = 60
 MAX_CAPTION_LENGTH = 1500
 MAX_CAPTION_LINES = 14
 MAX_CONTROLS = 3  # more would not fit on a projector
+DIRECTION = "> "  # begins a line of a caption that only someone with the app can follow
 
 # These names are stored in projects.
 SAMPLE_CONTROLS = ("noise", "size", "sample")  # those of a generated example
@@ -36,6 +37,12 @@ class Script:
         """How many lines wait to be revealed when the scene begins. The first one never does."""
         lines = sum(map(bool, self.caption.split("\n")))
         return max(0, lines - 1) if self.reveals_lines else 0
+
+    @property
+    def without_directions(self) -> "Script":
+        """The script for slides and web pages, whose readers cannot drag or press a key."""
+        kept = (line for line in self.caption.split("\n") if not line.startswith(DIRECTION))
+        return replace(self, caption=tidy_caption("\n".join(kept)))
 
     def line_count(self, revealed_lines: int) -> int | None:
         """How many lines that are not empty are on show. None stands for all."""

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from svmdesk.data.lesson import DIRECTION
+
 LIVE = re.compile(r"\\live\s*\{\s*([^{}]*?)\s*\}")  # a live value in a formula, such as \live{d}
 
 # A formula has no space just inside its dollar signs and no digit just outside them.
@@ -15,6 +17,7 @@ _TOKEN = re.compile(
     | (?<!\d) \$ (?!\s) (?P<inline>(?:\\.|[^\\$])+) (?<!\s) \$ (?!\d)""",
     re.VERBOSE,
 )
+_LINE_MARK = re.compile(rf"^{DIRECTION}|^\\(?=\\*{DIRECTION})")  # or the backslash that escapes it
 _OPERATOR = re.compile(r" ([=+−<>≤≥≈]) ")
 _BRACKETED_PAIR = re.compile(r"(\([^\s(),]+,) (?=[^\s(),]+[ )])")  # (2, 3) and max(0, 1 − f)
 _STRAY_TEX = re.compile(r"\\live\b|(?<!\\)\$.*(\\[a-zA-Z]|[_^=].*\$)|\\[a-zA-Z].*(?<!\\)\$")
@@ -31,6 +34,10 @@ class Formula(NamedTuple):
 
 
 Line = tuple[str | Formula, ...]  # a str is plain text, never markup; an empty line is a gap
+
+
+class Direction(tuple[str | Formula, ...]):
+    """A line that says what to do in the app."""
 
 
 @lru_cache(maxsize=256)
@@ -76,6 +83,8 @@ def with_unbreakable_sums(text: str) -> str:
 
 
 def _parse_line(line: str) -> Line:
+    kind = Direction if line.startswith(DIRECTION) else tuple
+    line = _LINE_MARK.sub("", line)
     parts, text, end = list[str | Formula](), "", 0
     for found in _TOKEN.finditer(line):
         text, end = text + line[end : found.start()], found.end()
@@ -84,4 +93,4 @@ def _parse_line(line: str) -> Line:
         else:
             parts += [text, Formula(found["display"] or found["inline"], bool(found["display"]))]
             text = ""
-    return tuple(part for part in (*parts, text + line[end:]) if part)
+    return kind(part for part in (*parts, text + line[end:]) if part)

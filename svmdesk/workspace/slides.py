@@ -35,6 +35,7 @@ def scene_slides(scene: LessonScene, number: int, progress: Progress) -> list[Sl
 
     The answer to a practice exercise gets none.
     """
+    scene = replace(scene, script=scene.script.without_directions)
     first = last = answered_slide(scene, number, progress)
     if scene.view.answer_hidden:
         first = Slide(scene, number, figure_of(unanswered(last.figure.analysis)))

@@ -131,13 +131,15 @@ def test_a_slider_stands_in_for_a_click_in_the_chart(beside, name):
 def test_a_users_text_stays_text_and_the_page_asks_for_nothing(exported):
     cell = '"' + MARKUP.replace('"', '""') + '"'
     document = document_of(f"{cell},y,class\n3,3,{cell}\n4,3,{cell}\n1,1,<q>\n0,1,<q>\n")
-    caption = f"{MARKUP}\n$\\text{{<q>}}\\live{{d}}$ $<q>{{\\live{{d}}$"
+    caption = f"{MARKUP}\n$\\text{{<q>}}\\live{{d}}$ $<q>{{\\live{{d}}$\n> Drag $\\live{{b}}$"
     script = Script(MARKUP, caption, frozenset({"margin"}), reveals_lines=True)
     html = exported(LessonScene(script, document, ViewState()), MARKUP)
     page = Page(html)
     frames = Page("".join(page.packed["pieces"]))
     assert f"\n{MARKUP}\n\\text{{<q>}}" in page.text
     assert "$<q>{\\live{d}$" in page.text
+    assert "Drag" not in page.text
+    assert {len(frame["live"]) for frame in page.packed["frames"]} == {2}
     assert (page.values("data-steps"), MARKUP in frames.text) == (["1"], True)
     for each in (page, frames):
         assert "q" not in dict(each.tags)

@@ -48,6 +48,18 @@ def test_each_line_and_then_the_answer_get_a_slide_with_all_that_the_scene_shows
     assert "Accuracy against C" in written(scene_slides(on_evaluate, 1, no_progress)[-1])
 
 
+def test_a_direction_gets_no_slide_and_stands_on_none():
+    scene = scene_titled("The widest margin")
+    caption = "> Drag it\nFirst\n> Press M\n\\> Second"
+    scene = replace(scene, script=replace(scene.script, caption=caption, reveals_lines=True))
+    parts = "Drag", "First", "Press", " > Second"
+    slides = scene_slides(scene, 1, no_progress)
+    assert [[part in written(slide) for part in parts] for slide in slides] == [
+        [False, True, False, False],
+        [False, True, False, True],
+    ]
+
+
 def test_a_scene_on_the_learning_curve_gets_that_chart():
     scene = replace(scene_titled("C is the price"), stage=Stage("evaluate", "learning"))
     slide = scene_slides(scene, 1, no_progress)[-1]

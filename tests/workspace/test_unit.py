@@ -1,5 +1,6 @@
 """What the unit's captions claim, against scikit-learn and against working by hand."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,13 +16,13 @@ from svmdesk.drawing.shapes.primitives import Text
 from svmdesk.drawing.slide import figure_parts
 from svmdesk.phrasing.captions import Formula
 from svmdesk.runtime.progress import no_progress
-from svmdesk.workspace.slides import scene_slides
+from svmdesk.workspace.slides import answered_slide
 from svmdesk.workspace.theory import theory_sections
 from svmdesk.workspace.unit import open_unit, unit_scene
 
 
 def shown(title):
-    return scene_slides(unit_scene(title), 1, no_progress)[-1]
+    return answered_slide(unit_scene(title), 1, no_progress)
 
 
 def written(slide):
@@ -58,6 +59,8 @@ def test_every_scene_and_section_is_well_formed():
         script = scene.script
         assert len(script.title) <= MAX_TITLE_LENGTH and len(script.controls) <= MAX_CONTROLS
         assert script.caption.count("\n") < MAX_CAPTION_LINES
+        exported = script.without_directions.caption
+        assert exported and not re.search(r"(?i)\b(drag|click|press|switch|page down)", exported)
         assert all(control_applies(name, scene.document) for name in script.controls)
 
 
@@ -97,6 +100,9 @@ def test_the_margins():
         assert abs(np.sign(X @ line.w + line.b) @ (2 * y - 1)) == len(y)
     edges = X[list(unit_scene("How wide is the margin?").stage.selected)]
     assert widest.decision_function(edges) == pytest.approx([1, -1])
+    assert {"x₊ − x₋", f"{width(widest):.2f}"} <= set(written(shown("How wide is the margin?")))
+    alone = linear(X[widest.support_], y[widest.support_])
+    assert alone.decision_function(X) == pytest.approx(widest.decision_function(X))
     X, y = points(shown("Part 2. One outlier ruins it"))
     assert (X[-1].tolist(), round(width(linear(X, y)) / width(widest), 1)) == ([2, 3], 0.1)
     assert linear(X, y, 1).predict(X[-1:]) != y[-1]

@@ -14,6 +14,7 @@ from svmdesk.drawing.shapes.primitives import Measure, Region, Shape, Text
 from svmdesk.drawing.shapes.style import Palette
 from svmdesk.model.arrays import Floats
 from svmdesk.phrasing.captions import (
+    Direction,
     Formula,
     Line,
     formulas_in,
@@ -37,7 +38,7 @@ class _Piece(NamedTuple):
     content: str | Typeset
     width: float
     scale: float = 0.0  # pixels for each unit of a formula
-    is_bad: bool = False
+    colour: str = ""  # of words
 
 
 class _PlacedDigit(NamedTuple):
@@ -186,13 +187,14 @@ class _Setter:
     def _words(self, line: Line) -> Iterator[_Row]:
         """What stands between spaces, such as a formula with the comma that follows it."""
         word: list[_Piece] = []
+        ink = self.palette.accent if isinstance(line, Direction) else self.palette.ink
         for part in line:
-            text, is_bad = part, False
+            text, colour = part, ink
             if isinstance(part, Formula):
                 try:
                     piece = self._formula(part)
                 except BadFormula:
-                    text, is_bad = part.as_typed, True
+                    text, colour = part.as_typed, self.palette.alarm
                 else:
                     if part.is_display:
                         yield from filter(lambda row: row.pieces, (_Row(word), _Row([piece], True)))
@@ -200,7 +202,7 @@ class _Setter:
                     continue
             for token in re.findall(" |[^ ]+", with_unbreakable_sums(str(text))):
                 if token != " ":
-                    word.append(_Piece(token, self.measure(token, self.size), is_bad=is_bad))
+                    word.append(_Piece(token, self.measure(token, self.size), colour=colour))
                 elif word:
                     yield _Row(word)
                     word = []
@@ -232,10 +234,12 @@ class _Setter:
 
     def _draw(self, row: _Row, x: float, baseline: float, line: _LaidLine) -> None:
         palette = self.palette
-        for content, width, scale, is_bad in self._joined(row.pieces):
+        for content, width, scale, colour in self._joined(row.pieces):
             if isinstance(content, str):
-                colour, y = palette.alarm if is_bad else palette.ink, baseline - _MIDDLE * self.size
-                line.shapes.append(Text(x + width / 2, y, content, colour, self.size))
+                y = baseline - _MIDDLE * self.size
+                line.shapes.append(
+                    Text(x + width / 2, y, content, colour or palette.ink, self.size)
+                )
             else:
                 origin = np.array([x, baseline])
                 line.shapes += [
@@ -254,10 +258,10 @@ class _Setter:
                 last
                 and isinstance(last.content, str)
                 and isinstance(piece.content, str)
-                and (last.is_bad == piece.is_bad or piece.content == " ")
+                and (last.colour == piece.colour or " " in (last.content, piece.content))
             ):
-                text = last.content + piece.content
-                joined[-1] = last._replace(content=text, width=self.measure(text, self.size))
+                text, colour = last.content + piece.content, last.colour or piece.colour
+                joined[-1] = _Piece(text, self.measure(text, self.size), colour=colour)
             else:
                 joined.append(piece)
         return joined

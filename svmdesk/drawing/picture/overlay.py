@@ -63,34 +63,36 @@ def selection_marks(positions: Floats, viewport: Viewport, style: Style) -> list
 def projection(
     figure: Figure, points: Indices, viewport: Viewport, style: Style, labels: LabelPlacer
 ) -> list[Shape]:
-    """For one selected point, draw its distance to the boundary and its projection onto w."""
-    if len(points) != 1 or figure.line is None or not style.shows(Layer.PROJECTION):
+    """Project onto w one selected point, or the difference of two. One also gets its distance."""
+    if len(points) not in (1, 2) or figure.line is None or not style.shows(Layer.PROJECTION):
         return []
     if figure.analysis.linear is None:
         return []
-    (w, b), x, colour = figure.line, figure.cloud.coordinates[points[0]], style.palette.accent
-    unit = w / math.hypot(*w)
+    (w, b), selected, colour = figure.line, figure.cloud.coordinates[points], style.palette.accent
+    unit, selected = w / math.hypot(*w), selected[np.argsort(selected @ w)]
+    x, is_plain = selected[-1], figure.plane.kind is PlaneKind.PLAIN
     distance = float(x @ w + b) / math.hypot(*w)
     if abs(distance) > LARGEST:  # w is almost 0
         return []
-    strokes = [
-        (x, x - distance * unit, style.pen(colour, 1.5), f"distance {number(abs(distance), 3)}")
-    ]
-    origin, shapes = np.zeros(2), list[Shape]()
-    if figure.plane.kind is PlaneKind.PLAIN and x.any():
-        projected = (x @ unit) * unit
+    strokes, shapes = list[tuple[Floats, Floats, Pen, str]](), list[Shape]()
+    if len(points) == 1:
+        start, name, shadow = np.zeros(2), "x", "w·x/‖w‖ = "
+        text = f"distance {number(abs(distance), 3)}"
+        strokes.append((x, x - distance * unit, style.pen(colour, 1.5), text))
+        if is_plain and x.any() and viewport.contains(start[None])[0]:
+            shapes += _angle_arc(viewport, unit, x, style.pen(colour, 1.2), labels)
+    else:
+        start, name, shadow = selected[0], "x₊ − x₋", ""
+    if is_plain and (x - start).any():
+        length = float((x - start) @ unit)
+        projected = start + length * unit
         strokes += [
-            (
-                origin,
-                projected,
-                style.pen(colour, 4, opacity=0.45),
-                f"w·x/‖w‖ = {number(x @ unit, 3)}",
-            ),
-            (origin, x, style.pen(colour, 1.2), "x"),
+            (start, projected, style.pen(colour, 4, opacity=0.45), shadow + number(length, 3)),
+            (start, x, style.pen(colour, 1.2), name),
             (x, projected, style.pen(colour, 1.2, 2, 3), ""),
         ]
-        if viewport.contains(origin[None])[0]:
-            shapes += _angle_arc(viewport, unit, x, style.pen(colour, 1.2), labels)
+    if not strokes:  # two points that coincide, or whose difference the plane does not show
+        return []
     clipped = [viewport.clipped(viewport.pixels(np.array(s[:2])).reshape(1, 4)) for s in strokes]
     for ends in np.concatenate(clipped):
         labels.avoid_line(ends.reshape(2, 2))

@@ -4,6 +4,7 @@ from typing import Any
 
 from svmdesk.data.kinds.category import CategoryKind
 from svmdesk.data.kinds.number import NumberKind
+from svmdesk.data.lesson import DIRECTION
 from svmdesk.data.view_state import ViewState
 from svmdesk.formats.saved.json_checks import of_type, require
 
@@ -41,8 +42,10 @@ def _from_format_2(manifest: Any) -> None:
     _add_kinds(manifest["choices"], tables[0])
     for scene in of_type(list, manifest["scenes"]):
         _add_kinds(scene["choices"], tables[scene["table"]])
-        # A caption was one line of plain text, in which no dollar sign began a formula.
-        scene["caption"] = " ".join(of_type(str, scene["caption"]).split()).replace("$", r"\$")
+        # A caption was one line of plain text, in which no dollar sign began a formula,
+        # and no > a direction.
+        caption = " ".join(of_type(str, scene["caption"]).split()).replace("$", r"\$")
+        scene["caption"] = "\\" * caption.lstrip("\\").startswith(DIRECTION) + caption
     for work in (manifest, *manifest["scenes"]):
         work["settings"] |= {"epsilon": None, "log_target": False, "nu": 0.1}
         work["settings"]["weigh_columns"] = False

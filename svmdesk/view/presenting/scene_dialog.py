@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QMenu,
     QPlainTextEdit,
+    QSizePolicy,
     QWidget,
 )
 
@@ -53,6 +54,10 @@ _CONTROL_TITLES = {
     "size": "Size",
     "sample": "New sample",
 }
+_HELP = (
+    "Formulas are TeX between dollar signs: $\\|w\\|^2/2$\n"
+    "A line like “> Drag a point” stays off slides and web pages."
+)
 _COLUMNS = 4
 _PREVIEW_SIZE, _PREVIEW_HEIGHT = 16, 170  # pixels
 _PREVIEW_DELAY_MS = 250  # so that a half-typed formula is not called bad at each key
@@ -103,11 +108,13 @@ class SceneDialog(QDialog):
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        help_line = label(r"Formulas are TeX between dollar signs: $\|w\|^2/2$", FAINT)
+        help_line = label(_HELP, FAINT)
+        for each in (help_line, self.problem):  # or they would take the caption's room
+            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         form = QFormLayout(self)
         form.addRow("Title", self.title)
         form.addRow("Caption", self.caption)
-        form.addRow("", row(help_line, None, self.live))
+        form.addRow("", row(help_line, self.live))
         form.addRow("Preview", self.preview)
         form.addRow("", self.problem)
         form.addRow("Show", row(self.reveals_lines, self.answer_hidden, self.is_text_only, None))

@@ -30,6 +30,13 @@ def test_prices_stay_text(text):
     assert caption_hints(text) == []
 
 
+def test_a_direction_is_coloured_and_loses_its_mark():
+    shapes = shapes_of("a > b\n> Drag $x$ now\n\\> c")
+    words = [(each.text.strip(), each.colour) for each in shapes if isinstance(each, Text)]
+    assert words[1:] == [("Drag", LIGHT.accent), ("now", LIGHT.accent), ("> c", LIGHT.ink)]
+    assert (words[0][0].split(), words[0][1]) == (["a", ">", "b"], LIGHT.ink)
+
+
 def test_formulas_are_found_beside_prices():
     assert parse_caption("For $5, $C$ is \\$x\\$\n\n$$2x$$") == (
         ("For $5, ", Formula("C"), " is $x$"),

@@ -217,8 +217,8 @@ def test_a_scene_keeps_its_lines_and_its_stage(tmp_path):
     assert (scene.script, scene.stage) == (script, stage)
 
 
-def test_a_caption_of_format_2_stays_text(tmp_path):
-    text = r"Pay $x$ or \$y$"
+@pytest.mark.parametrize("text", [r"Pay $x$ or \$y$", "> 5 is wide", r"\> 5"])
+def test_a_caption_of_format_2_stays_text(tmp_path, text):
     path = shutil.copy(SAMPLES / "format-2.svmdesk", tmp_path / "old.svmdesk")
     old = load_project(rewritten(path, lambda m: m["scenes"][0].update(caption=text)))
     assert parse_caption(old.lesson.scenes[0].script.caption) == ((text,),)

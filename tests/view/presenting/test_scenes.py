@@ -292,6 +292,30 @@ def test_the_dialog_previews_the_live_value_that_is_inserted(user):
     assert seen == ["So d = 2.83 and 2.83"]
 
 
+def test_a_hint_leaves_the_caption_most_of_its_room(user):
+    def fill_in():
+        dialog = QApplication.activeModalWidget()
+        heights.append(dialog.caption.height())
+        QTest.keyClicks(dialog.caption, "$\\foo$")
+        user.qtbot.waitUntil(lambda: dialog.problem.isVisible())
+        dialog.layout().activate()
+        heights.append(dialog.caption.height())
+        dialog.reject()
+
+    heights = []
+    QTimer.singleShot(0, fill_in)
+    user.do("Add a scene")
+    assert heights[1] > 0.75 * heights[0]
+
+
+def test_the_list_of_scenes_begins_at_the_one_on_show(lecturer):
+    lecturer.keys(BACK)
+    lecturer.find("Go to scene").trigger()
+    chooser = QApplication.activeModalWidget()
+    assert chooser.list.currentItem().text() == "2  Second"
+    chooser.reject()
+
+
 def test_a_scene_brings_back_its_page_tab_selection_and_probe(user):
     workspace, pages = user.workspace, user.window.pages
     page = user.evaluation("Threshold")
