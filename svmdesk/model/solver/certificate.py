@@ -46,8 +46,9 @@ def certify(variables: Variables, candidate: PrimalDual, rough_gap: float = 0.0)
         is_held |= (rest < 0) & (part == variables.low[block])
         found.append((~is_held).nonzero()[0] + block.start)
         np.not_equal(part, 0, out=has_loss[block])
-        loss += float(part @ rest)
-        gain += float(part @ variables.targets[block])
+        # Not by BLAS, which wakes its threads for a long product and waits if a core is busy.
+        loss += float(np.einsum("i,i", part, rest))
+        gain += float(np.einsum("i,i", part, variables.targets[block]))
         total += float(part.sum())
     tied = np.concatenate(found)  # the others are at the bounds that their residuals call for
     part, rest = beta[tied], residuals[tied]
