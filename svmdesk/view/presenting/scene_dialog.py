@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QMenu,
     QPlainTextEdit,
-    QSizePolicy,
     QWidget,
 )
 
@@ -93,6 +92,8 @@ class SceneDialog(QDialog):
         self.preview.set_type(_PREVIEW_SIZE, QMarginsF(MARGIN, GAP, MARGIN, GAP))
         self.preview.setMinimumHeight(_PREVIEW_HEIGHT)
         self.problem = label(role=ALARM, name="Problem with the caption")
+        # A label that wraps asks the form for far more height, at the caption's expense.
+        self.problem.setMaximumHeight((_MOST_HINTS + 1) * self.fontMetrics().lineSpacing())
         self.controls = {
             name: _check_box(_CONTROL_TITLES[name], name in script.controls)
             for name in CONTROLS
@@ -108,13 +109,10 @@ class SceneDialog(QDialog):
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        help_line = label(_HELP, FAINT)
-        for each in (help_line, self.problem):  # or they would take the caption's room
-            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         form = QFormLayout(self)
         form.addRow("Title", self.title)
         form.addRow("Caption", self.caption)
-        form.addRow("", row(help_line, self.live))
+        form.addRow("", row(label(_HELP, FAINT), None, self.live))
         form.addRow("Preview", self.preview)
         form.addRow("", self.problem)
         form.addRow("Show", row(self.reveals_lines, self.answer_hidden, self.is_text_only, None))

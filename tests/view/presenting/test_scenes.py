@@ -296,7 +296,7 @@ def test_a_hint_leaves_the_caption_most_of_its_room(user):
     def fill_in():
         dialog = QApplication.activeModalWidget()
         heights.append(dialog.caption.height())
-        QTest.keyClicks(dialog.caption, "$\\foo$")
+        QTest.keyClicks(dialog.caption, r"$\fraq{1}{2}$ and $\live{width}$")
         user.qtbot.waitUntil(lambda: dialog.problem.isVisible())
         dialog.layout().activate()
         heights.append(dialog.caption.height())
@@ -305,7 +305,7 @@ def test_a_hint_leaves_the_caption_most_of_its_room(user):
     heights = []
     QTimer.singleShot(0, fill_in)
     user.do("Add a scene")
-    assert heights[1] > 0.75 * heights[0]
+    assert heights[1] > 0.65 * heights[0]
 
 
 def test_the_list_of_scenes_begins_at_the_one_on_show(lecturer):
