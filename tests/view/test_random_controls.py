@@ -186,7 +186,8 @@ def reading(widget):
         model = widget.model()
         rows, columns = range(model.rowCount()), range(model.columnCount())
         lines = (" | ".join(str(model.index(row, k).data()) for k in columns) for row in rows)
-        return "\n".join(sorted(lines))  # rounding decides the order of ties
+        # Rounding decides the order of ties. The new window gets a changed cell with its table.
+        return "\n".join(sorted(line.replace(" (changed)", "") for line in lines))
     if hasattr(widget, "drawn") and (drawn := widget.drawn()) is not None:
         shapes = getattr(drawn, "shapes", drawn)
         return " | ".join(shape.text for shape in shapes if isinstance(shape, Text))
@@ -215,6 +216,7 @@ def shown(user):
 
 def agree(one, other):
     """A warm and a cold start reach the same optimum, but may round it differently."""
+    one, other = (text.replace("the last digit", "0 of their value") for text in (one, other))
     first, second = (
         [float(n.replace("−", "-").replace(",", "")) for n in NUMBER.findall(text)]
         for text in (one, other)
@@ -234,7 +236,10 @@ def show_the_same(twin, user):
     twin.workspace.open(Opened(work.document, work.view, work.lesson, work.source))
     twin.workspace.example = work.example
     twin.window.evaluator.set_test(window.evaluator.test)
-    twin.workspace.set_new_table(work.new_table)
+    predicting = twin.window.predicting.state
+    predicting.set_table(work.new_table)
+    predicting.select(window.predicting.state.row)
+    predicting.set_query(window.predicting.state.query)
     twin.settle()
     twin.workspace.set_stage(work.stage)
     twin.canvas.set_tool(user.canvas.tool)

@@ -67,6 +67,7 @@ class ListCard(Card):
         )
         self.stack.setSpacing(5)
         self.stack.setStretchFactor(self.table, 1)
+        self._show_words(None)
 
     def refresh(self, *, has_problem: bool) -> None:
         predicting, query = self._predicting, self._predicting.query
@@ -82,6 +83,8 @@ class ListCard(Card):
         is_current = worded is not None and worded is predicting.listing.value
         for part in (self.counts, self.score, self.notes):
             part.setEnabled(is_current)
+        for box in (self.group, self.search):
+            box.setVisible(not has_problem)
         self.save.setEnabled(predicting.prediction is not None)
         is_arranged = arranged is not None and predicting.arranged.value is not None
         self.table.show_rows(arranged, query, predicting.changed_rows, is_current=is_arranged)
