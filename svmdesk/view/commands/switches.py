@@ -6,11 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QToolButton, QVBoxLayout, QWidget
 
-from svmdesk.view.commands.tab_order import move_focus
+from svmdesk.view.commands.tab_order import BY_KEYBOARD, move_focus
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
 from svmdesk.view.widgets.surfaces import MARGIN, divider
 
-_BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange
 _NOTE_INDENT = 21  # pixels, which bring a note under its box's text
 
 
@@ -48,7 +47,7 @@ class SwitchesButton(QToolButton):
         room = window.width() - self.mapTo(window, QPoint(0, 0)).x()
         sheet.move(self.mapToGlobal(QPoint(min(0, room - sheet.width()), self.height())))
         sheet.show()
-        sheet.setAttribute(_BY_KEYBOARD, self.hasFocus())
+        sheet.setAttribute(BY_KEYBOARD, self.hasFocus())
         move_focus(sheet, is_forward=True)
 
     def _parts(self, action: QAction, sheet: QWidget) -> list[QWidget | QLayout]:
@@ -67,7 +66,7 @@ class SwitchesButton(QToolButton):
 
 class _Sheet(QFrame):
     def focusNextPrevChild(self, is_forward: bool) -> bool:
-        self.setAttribute(_BY_KEYBOARD)
+        self.setAttribute(BY_KEYBOARD)
         return move_focus(self, is_forward=is_forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -19,19 +19,22 @@ from PySide6.QtWidgets import (
 
 from svmdesk.view.widgets.flat import paint_focus_ring
 
+BY_KEYBOARD = Qt.WidgetAttribute.WA_KeyboardFocusChange  # Qt sets it at a window's first Tab
+
 _NEED_A_RING = QToolButton, QCheckBox, QAbstractScrollArea
 
 
 def move_focus(window: QWidget, *, is_forward: bool) -> bool:
     """Give the focus to the next or the previous control. Returns whether there is one."""
-    order, focused = list(_in_reading_order(window)), window.focusWidget()
+    focused = window.focusWidget()
+    order = list(_in_reading_order(window, focused))
     order = order if is_forward else order[::-1]
     start = order.index(focused) + 1 if focused in order else 0
     reason = Qt.FocusReason.TabFocusReason if is_forward else Qt.FocusReason.BacktabFocusReason
     for widget in order[start:] + order[:start]:
-        if _is_a_stop(widget):
+        if widget.isVisible() and _is_a_stop(widget):
             widget.setFocus(reason)
-            if isinstance(widget, _NEED_A_RING):
+            if isinstance(widget, _NEED_A_RING) and window.testAttribute(BY_KEYBOARD):
                 _FocusRing(widget)
             return True
     return False
@@ -44,18 +47,21 @@ def _is_a_stop(widget: QWidget) -> bool:
     return bool(takes_tab) and widget.isEnabled() and widget.focusProxy() is None
 
 
-def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+def _in_reading_order(widget: QWidget, focused: QWidget | None) -> Iterator[QWidget]:
+    """A control that has just been hidden keeps its place, so that the focus goes on from there."""
     yield widget
     children = [
         child
         for child in widget.children()
-        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
+        if isinstance(child, QWidget)
+        and not child.isWindow()
+        and (child.isVisible() or (focused is not None and child.isAncestorOf(focused)))
     ]
     children.sort(key=lambda child: (child.y(), child.x()))
     if (layout := widget.layout()) is not None and not isinstance(widget, QMainWindow):
         children.sort(key=lambda child: _place_in(layout, child) or (layout.count(),))
     for child in children:
-        yield from _in_reading_order(child)
+        yield from _in_reading_order(child, focused)
 
 
 def _place_in(layout: QLayout, widget: QWidget) -> tuple[int, ...]:

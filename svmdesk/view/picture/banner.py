@@ -60,8 +60,8 @@ class NoticeLine(QWidget):
             return
         if (notice.offers, notice.quiet) != (self.notice.offers, self.notice.quiet):
             for old in self.buttons:
+                old.hide()  # first, so that the focus goes on from its place in the layout
                 self._offers.removeWidget(old)
-                old.hide()
                 old.deleteLater()
             self.buttons = [self._make_button(offer, notice.quiet) for offer in notice.offers]
             for new in self.buttons:

@@ -27,6 +27,15 @@ def test_a_point_can_be_typed_straight_after_opening_the_table(user):
     assert user.machine.points.X[3:].tolist() == [[2, 7]]
 
 
+def test_the_focus_goes_on_from_a_button_that_vanishes_when_it_is_pressed(user):
+    user.do("A rare class")
+    button = user.banner("Every point").button
+    button.setFocus()
+    user.keys(Qt.Key.Key_Space)
+    assert user.workspace.document.settings.balanced
+    assert user.window.picture.isAncestorOf(user.window.focusWidget())
+
+
 def test_a_text_box_lets_the_windows_shortcuts_through(user, tmp_path):
     """Offscreen, a text box ignores Ctrl+E, so the test makes it claim the key as under X11."""
     box = user.window.model_panel.cost.box
