@@ -54,7 +54,8 @@ def answer_of(analysis: Analysis, evaluation: Evaluation | None, missing: str) -
     remark, is_alarming = _remark(evaluation)
     if geometric is None:
         interval = f"95% confidence interval: {lead.interval}"
-        remark = remark or capitalised(phrasing_of(evaluation).training)
+        if model.points.task.NEEDS_LABEL:  # otherwise the baseline is the share in training
+            remark = remark or capitalised(phrasing_of(evaluation).training)
         caption = f"{lead.measure} on {rows}"
         return Answer(caption, lead.value, lead.baseline, interval, remark, is_alarming)
     line = f"{'Held out' if split else 'Test file'}: {lead.value}, {lead.baseline}"

@@ -21,7 +21,8 @@ SUGGESTIONS = {
 
 
 def suggestion_for(workspace: Workspace) -> str:
-    """Empty unless an example is open. A scene has its caption instead."""
+    """Empty unless an example is open. A scene has its caption instead, and a hard margin no C."""
     if not workspace.is_example or workspace.lesson.scenes:
         return ""
-    return SUGGESTIONS.get(workspace.document.table.name.removeprefix("Example: "), "")
+    text = SUGGESTIONS.get(workspace.document.table.name.removeprefix("Example: "), "")
+    return "" if workspace.document.settings.hard and "C" in text.split() else text

@@ -20,14 +20,12 @@ _MOST_BARS = 300
 _FEW_BARS = 8
 _ROW_HEIGHT = 1.5  # in multiples of the font size
 _VALUE_WIDTH = 4.4  # in multiples of the font size
-_BAR_OPACITY = 0.38
+_MOST_NAME_SHARE = 0.55  # of the width
+_BAR_OPACITY = 0.7
 
 
 class WeightsChart(QWidget):
-    """Columns are sorted by their largest weight, and a text column's values stay together.
-
-    Names are written over the bars, so that both can use the whole width.
-    """
+    """Columns are sorted by their largest weight, and a text column's values stay together."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -72,22 +70,25 @@ class WeightsChart(QWidget):
         """The rows between two heights."""
         style, width = self._style, self.width()
         font, ink, row_height = style.font, style.palette.ink, self._row_height
-        bar_width, (low, high) = width - _VALUE_WIDTH * font, self._extent
+        longest = max((measure(name, font) for name, _ in self._shown_bars), default=0)
+        name_width = min(longest + 1, _MOST_NAME_SHARE * width)
+        left = name_width + font / 2
+        bar_width, (low, high) = width - left - _VALUE_WIDTH * font, self._extent
         span, shapes = (high - low) or 1, list[Shape]()
-        zero = -low / span * bar_width
+        zero = left - low / span * bar_width
         for index, (name, value) in enumerate(self._shown_bars):
             if not top - row_height <= index * row_height <= bottom:
                 continue
             y, value_text = (index + 0.5) * row_height, number(value, 2)
-            name = _elided_name(name, bar_width - 4, font)
-            bar = Box(zero, y - row_height / 2 + 1.5, value / span * bar_width, row_height - 2)
+            name = _elided_name(name, name_width, font)
+            bar = Box(zero, y - font / 2 + 0.5, value / span * bar_width, font)
             colour = style.class_colour(int(value > 0)) if self._has_signs else style.palette.faint
             if index and self._starts_or_ends_a_group(index):
                 divider = Box(0, index * row_height, width, 1)
                 shapes.append(Polygon(divider.corners, style.palette.faint, 0.3))
             shapes += [
                 Polygon(bar.corners, colour, _BAR_OPACITY),
-                Text(3 + measure(name, font) / 2, y, name, ink, font),
+                Text(measure(name, font) / 2, y, name, ink, font),
                 Text(width - measure(value_text, font) / 2, y, value_text, ink, font),
             ]
         return shapes

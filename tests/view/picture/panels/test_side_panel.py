@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
 )
 from sklearn.svm import SVC
 
-from svmdesk.drawing.shapes.primitives import Polygon
+from svmdesk.drawing.shapes.primitives import Polygon, Text
+from svmdesk.view.painting.painter import measure
+from svmdesk.view.widgets.plain import ALARM
 from svmdesk.workspace.opening import FIRST_EXAMPLE
 
 
@@ -74,6 +76,10 @@ def test_a_table_leads_with_its_score_and_unfolds_its_mathematics_on_request(use
         return sum(isinstance(shape, Polygon) for shape in result.chart.shapes())
 
     assert bar_count() == 8
+    bars, texts = ([s for s in result.chart.shapes() if isinstance(s, k)] for k in (Polygon, Text))
+    assert texts[0].text == "x1"  # it alone decides the class
+    names_end = max(name.x + measure(name.text, name.size) / 2 for name in texts[::2])
+    assert names_end < min(bar.corners[:, 0].min() for bar in bars)
     user.press(next(each for each in visible(side, QAbstractButton) if "all 14" in each.text()))
     assert bar_count() == 14
     assert len(visible(side, QScrollBar)) == 1
@@ -94,6 +100,71 @@ def test_points_in_a_plane_show_their_mathematics_only_beside_the_picture(user):
     assert result.isVisible() and "ξ" not in words(user)
     user.go_to("Picture")
     assert "ξ" in words(user)
+
+
+def test_closed_options_name_those_that_are_on(user):
+    panel = user.window.model_panel
+    assert not panel.options.is_open
+    user.press(panel.standardize)
+    user.press(panel.balanced)
+    assert panel.options.title.accessibleDescription() == "standardised, balanced"
+    assert user.window.side.card.caption.text() == "Margin width, standardised"
+    user.drop(table_text(np.eye(6)[:, :3], np.array([1, -1] * 3)))
+    assert panel.options.is_open and not panel.options.title.accessibleDescription()
+    user.do("Separable")
+    assert not panel.options.is_open
+
+
+def test_the_card_warns_of_a_useless_model_and_keeps_a_hidden_answer(user):
+    card = user.window.side.card
+    user.do("A rare class")
+    user.qtbot.waitUntil(lambda: "baseline" in card.line.text(), timeout=30_000)
+    assert card.figure.text() == "No boundary"
+    assert "guessing" in card.remark.text() and card.remark.foregroundRole() == ALARM
+    user.do("Separable")
+    user.qtbot.waitUntil(lambda: "interval" in card.remark.text(), timeout=30_000)
+    assert card.figure.text().startswith("d = ") and card.remark.foregroundRole() != ALARM
+    user.do("Hide the answer")
+    assert not any(map(str.isdigit, "".join(each.text() for each in visible(card, QLabel))))
+
+
+def test_the_card_gives_the_narrowest_margin_of_several_classes(user):
+    rows = [(x, y, name) for x, name in ((0, "a"), (4, "b"), (10, "c")) for y in (0, 1)]
+    user.drop(csv_text(rows, "u,v,class"))
+    card = user.window.side.card
+    shown = [each.text() for each in (card.caption, card.figure, card.aside)]
+    assert shown == ["Narrowest margin", "d = 4", "of 3 pairs"]
+
+
+def test_the_card_is_grey_while_its_numbers_are_not_current(user):
+    card = user.window.side.card
+    user.workspace.change_settings("Change C", C=5.0)
+    user.workspace.trainer.runner.cancel()
+    user.qtbot.waitUntil(lambda: not card.isEnabled())
+    user.press(user.banner("not current").button)
+    assert card.isEnabled()
+
+
+def test_tabs_follow_the_tool_and_the_page_and_details_stays_as_it_was_left(user):
+    side, fold = user.window.side, user.window.result_panel.fold
+    user.press(fold.title)
+    user.enter(side.model.cost.box, "3")
+    assert not fold.is_open
+    user.do("Probe")
+    assert side.point.isVisible()
+    user.go_to("Evaluate")
+    assert side.result.isVisible() and not side.tabs.tabBar().isVisible()
+    user.do("Your line")
+    assert side.lines.isVisible()
+    user.do("Separable")
+    assert side.result.isVisible()
+
+
+def test_the_hint_does_not_speak_of_c_under_a_hard_margin(user):
+    user.do(FIRST_EXAMPLE.title)
+    assert "Slide C" in user.window.banner.text.text()
+    user.press(user.window.model_panel.hard)
+    assert "C" not in user.window.banner.text.text().split()
 
 
 def test_in_the_dark_the_filled_part_of_a_slider_is_the_brighter(user):
