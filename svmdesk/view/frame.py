@@ -14,6 +14,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _MIN_WIDTH_FOR_ALL = 1240  # pixels for the canvas, a view beside it and the side panel
+_MIN_HEIGHT_FOR_ALL = 840  # pixels for a window with the Points table beneath Evaluate
 
 
 class Frame(QWidget):
@@ -53,7 +54,7 @@ class Frame(QWidget):
 
     @property
     def shows_side_panel(self) -> bool:
-        if self._theme.presenting:
+        if self._theme.presenting or not self._has_room_beside:
             return False
         if self._is_side_wanted is not None:
             return self._is_side_wanted
@@ -66,14 +67,26 @@ class Frame(QWidget):
 
     @property
     def shows_points_table(self) -> bool:
-        is_possible = self._pages.host.has_points_table and not self._theme.presenting
-        return self.drawer.is_open and is_possible
+        return self.drawer.is_open and self._has_room_beneath and not self._theme.presenting
+
+    @property
+    def _has_room_beside(self) -> bool:
+        return self._pages.host.has_side_panel or self.width() >= _MIN_WIDTH_FOR_ALL
+
+    @property
+    def _has_room_beneath(self) -> bool:
+        """The picture shrinks. Any other page makes the window grow, which the screen limits."""
+        height = max(self.window().height(), self.screen().availableSize().height())
+        fits = self._pages.current is Page.PICTURE or height >= _MIN_HEIGHT_FOR_ALL
+        return self._pages.host.has_points_table and fits
 
     def show_side_panel(self, is_wanted: bool) -> None:
-        """Show or hide the side panel.
+        """Show or hide the side panel. From a page that has no room for it, go to the picture.
 
         By default the page decides. That is overridden only if it does not give the wanted state.
         """
+        if is_wanted and not self._has_room_beside:
+            self._pages.show(Page.PICTURE)
         if is_wanted != self.shows_side_panel and not self._theme.presenting:
             self._is_side_wanted = None
             if is_wanted != self.shows_side_panel:
@@ -82,7 +95,7 @@ class Frame(QWidget):
 
     def toggle_points_table(self) -> None:
         """From a page that has no room for the table, go to the picture and show it there."""
-        if self._pages.host.has_points_table:
+        if self._has_room_beneath:
             self.drawer.toggle()
             return
         self._pages.show(Page.PICTURE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QToolButton
+from PySide6.QtWidgets import QDialog, QMainWindow, QTableView, QToolButton
 
 from svmdesk.model.errors import Remedy
 from svmdesk.view.commands.figure_watcher import FigureWatcher
@@ -46,6 +46,7 @@ from svmdesk.view.shell.handler_guard import guard_handlers
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
 from svmdesk.view.staging import Staging
+from svmdesk.view.widgets.copying import selected_text
 from svmdesk.view.widgets.flat import FlatToolBar
 from svmdesk.view.widgets.plain import label
 from svmdesk.view.widgets.progress import ProgressStrip
@@ -304,7 +305,15 @@ class MainWindow(QMainWindow):
             self.canvas.set_tool(Tool.CIRCLE)
 
     def _copy(self) -> None:
-        if self.frame.shows_points_table:
+        table = self.focusWidget()
+        if (
+            isinstance(table, QTableView)
+            and not self.drawer.isAncestorOf(table)
+            and (text := selected_text(table))
+        ):
+            QGuiApplication.clipboard().setText(text)
+            self.workspace.said.emit("Copied the selected cells.")
+        elif self.frame.shows_points_table:
             self.drawer.points.copy()
         else:
             self.exporter.copy_figure()

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, QTabBar, QToolButton
 
 from svmdesk.view.pages import Page
+from svmdesk.view.predict.rows_table import RowsTable
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
@@ -137,6 +138,18 @@ def test_keys_do_not_act_on_points_that_the_page_does_not_show(user):
         user.window.pages.switch.buttons[0].setFocus()
         user.keys(Key.Key_Delete, "f")
     assert user.workspace.document is before
+
+
+def test_copy_takes_the_selected_cells_of_the_table_that_has_the_focus(user, write):
+    user.drop(csv_text([(-2, 0, "=no"), (-1, 1, "=no"), (1, 0, "yes"), (2, 1, "yes")], "u,v,class"))
+    user.go_to("Predict")
+    user.drop_and_stay(write("new.csv", "u,v\n3,0\n-3,0\n"))
+    table = user.predictions().findChild(RowsTable)
+    table.setFocus()
+    table.selectRow(1)
+    user.keys(Key.Key_C, modifier=CONTROL)
+    (line,) = QApplication.clipboard().text().splitlines()
+    assert "'=no" in line.split("\t")
 
 
 def test_the_gallery_draws_each_example_and_opens_the_chosen_one(user):

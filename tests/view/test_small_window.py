@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from datasets import csv_text
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from svmdesk.drawing.shapes.primitives import Text
@@ -76,3 +77,35 @@ def test_no_page_widens_the_window(user, qapp, page):
     user.window.frame.show_side_panel(True)
     qapp.processEvents()
     assert user.window.width() == 1024
+
+
+def test_panels_that_a_page_has_no_room_for_open_on_the_picture(analyst):
+    window = analyst.window
+    analyst.go_to("Data")
+    analyst.do("Point panel")
+    assert window.canvas.isVisible() and window.point_panel.isVisible()
+    analyst.evaluation()
+    assert window.screen().availableSize().height() <= 800
+    analyst.do("Points table")
+    assert window.canvas.isVisible() and window.drawer.isVisible()
+    analyst.evaluation()
+    assert not window.drawer.isVisible() and window.height() == 768
+
+    window.resize(1400, 900)
+    analyst.settle()
+    assert window.drawer.isVisible()
+    analyst.go_to("Data")
+    analyst.do("Side panel")
+    assert window.data_page.isVisible() and window.side.isVisible()
+
+
+def test_free_text_takes_the_spare_width_and_pushes_no_column_out(user):
+    user.window.resize(1024, 768)
+    words = [f"{letter}{ending}" for letter in "bcdfghlmnp" for ending in ("ooming", "umming")]
+    rows = [(" ".join(rng.choice(words, 9)), "ab"[k % 2]) for k in range(40)]
+    first_rows = user.data(csv_text(rows, "review,liked")).first_rows
+    assert first_rows.columnWidth(0) > 450
+    mistakes = user.evaluation("Errors").errors.rows
+    assert mistakes.model().headerData(1, Qt.Orientation.Horizontal) == "review"
+    assert mistakes.horizontalHeader().length() <= mistakes.viewport().width()
+    assert mistakes.columnWidth(mistakes.model().columnCount() - 1) > 150

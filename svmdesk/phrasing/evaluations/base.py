@@ -52,6 +52,7 @@ class RowList:
     table_rows: Indices  # each listed row's index in its table
     texts: Callable[[int], Sequence[str]]  # of all columns but the last
     reasons: Callable[[int], str]  # the last column, which is slow to work out under a kernel
+    free_text: range = range(0)  # the columns that hold the beginnings of long texts
 
     def first(self, count: int) -> list[Sequence[str]]:
         places = range(min(count, len(self.table_rows)))
@@ -317,8 +318,9 @@ class Phrasing(ABC, Generic[E]):
             return reasons(model.predictor, model.means, dense_row(X, int(order[place])))
 
         header = "row", *(column.name for column in naming + free), *header
-        numeric = range(1 + len(naming + free), len(header) - 1)
-        return RowList(title, header, numeric, rows.rows[order], texts, why)
+        free_text = range(1 + len(naming), 1 + len(naming + free))
+        numeric = range(free_text.stop, len(header) - 1)
+        return RowList(title, header, numeric, rows.rows[order], texts, why, free_text)
 
 
 def capitalised(text: str) -> str:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QHeaderView, QWidget
@@ -26,6 +25,7 @@ _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 
 _ROWS = 100
 _ROWS_MEASURED, _COLUMNS_MEASURED = 12, 100
+_WIDE, _ROOM = 15, 62  # in line heights: a wide column, and all columns in a small window
 _LONGEST_CELL = 500  # characters; laying out a whole essay would be slow
 _READING_NAMES: dict[Setting, str] = {
     "sheet": "Sheet",
@@ -114,10 +114,15 @@ class FirstRows(RowTable):
         self._cells.document = document
         self._cells.endResetModel()
         metrics, rows = self.fontMetrics(), range(min(_ROWS_MEASURED, self._cells.rowCount()))
-        for index, column in enumerate(document.table.columns[:_COLUMNS_MEASURED]):
+        widths = []
+        for column in document.table.columns[:_COLUMNS_MEASURED]:
             longest = max([column.name, *map(column.text, rows)], key=len)[:_LONGEST_CELL]
-            width = metrics.horizontalAdvance(longest) / metrics.height() + 1.6
-            self.setColumnWidth(index, round(np.clip(width, 3, 15) * metrics.height()))
+            widths.append(max(3, metrics.horizontalAdvance(longest) / metrics.height() + 1.6))
+        # Long texts share the room that the other columns leave.
+        spare = _ROOM - sum(min(width, _WIDE) for width in widths)
+        most = _WIDE + max(0, spare) / max(1, sum(width > _WIDE for width in widths))
+        for index, width in enumerate(widths):
+            self.setColumnWidth(index, round(min(width, most) * metrics.height()))
 
     def scroll_to(self, column: int) -> None:
         self.scrollTo(self._cells.index(max(0, self.rowAt(0)), column))

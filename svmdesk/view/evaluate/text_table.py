@@ -129,7 +129,7 @@ class TextTable(RowTable):
         return sum(widths) + self.verticalScrollBar().sizeHint().width()
 
     def show_list(self, rows: RowList | None) -> None:
-        """Its last column stretches."""
+        """The reasons, in the last column, share the spare width with any free text."""
         self._reasons.start_over(rows.reasons if rows else None)
         if rows is None:
             self.show_all((), ())
@@ -143,3 +143,6 @@ class TextTable(RowTable):
             return PENDING if found is None else found
 
         self.show_rows(rows.header, len(rows.table_rows), text)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        for column in rows.free_text:
+            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
