@@ -319,7 +319,6 @@ def test_it_fits_a_small_screen_and_starts_the_search(user):
     page = user.data(BIRDS)
     user.window.resize(1000, 700)
     assert page.columns.verticalScrollBar().maximum() == 0  # all five are in view
-    user.do("Side panel")
     assert (user.window.width(), user.window.height()) == (1000, 700)
     user.press(page.find_best)
     assert user.window.evaluating.page.best.isVisible()
