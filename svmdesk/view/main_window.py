@@ -46,7 +46,7 @@ from svmdesk.view.shell.handler_guard import guard_handlers
 from svmdesk.view.shell.project_files import ProjectFiles, source_in
 from svmdesk.view.shell.remedies import apply_remedy
 from svmdesk.view.staging import Staging
-from svmdesk.view.widgets.copying import selected_text
+from svmdesk.view.widgets.copying import copy_selection
 from svmdesk.view.widgets.flat import FlatToolBar
 from svmdesk.view.widgets.plain import label
 from svmdesk.view.widgets.progress import ProgressStrip
@@ -309,10 +309,9 @@ class MainWindow(QMainWindow):
         if (
             isinstance(table, QTableView)
             and not self.drawer.isAncestorOf(table)
-            and (text := selected_text(table))
+            and table.selectionModel().hasSelection()
         ):
-            QGuiApplication.clipboard().setText(text)
-            self.workspace.said.emit("Copied the selected cells.")
+            self.workspace.said.emit(copy_selection(table))
         elif self.frame.shows_points_table:
             self.drawer.points.copy()
         else:

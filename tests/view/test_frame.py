@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QMenu, Q
 
 from svmdesk.view.pages import Page
 from svmdesk.view.predict.rows_table import RowsTable
+from svmdesk.view.widgets import copying
 from svmdesk.workspace.jobs import Runner
 from svmdesk.workspace.opening import FIRST_EXAMPLE, open_example
 
@@ -140,7 +141,7 @@ def test_keys_do_not_act_on_points_that_the_page_does_not_show(user):
     assert user.workspace.document is before
 
 
-def test_copy_takes_the_selected_cells_of_the_table_that_has_the_focus(user, write):
+def test_copy_takes_the_selected_cells_of_the_table_that_has_the_focus(user, write, monkeypatch):
     user.drop(csv_text([(-2, 0, "=no"), (-1, 1, "=no"), (1, 0, "yes"), (2, 1, "yes")], "u,v,class"))
     user.go_to("Predict")
     user.drop_and_stay(write("new.csv", "u,v\n3,0\n-3,0\n"))
@@ -150,6 +151,11 @@ def test_copy_takes_the_selected_cells_of_the_table_that_has_the_focus(user, wri
     user.keys(Key.Key_C, modifier=CONTROL)
     (line,) = QApplication.clipboard().text().splitlines()
     assert "'=no" in line.split("\t")
+    monkeypatch.setattr(copying, "_MOST_CELLS", 1)
+    table.selectRow(0)
+    user.keys(Key.Key_C, modifier=CONTROL)
+    assert QApplication.clipboard().text().splitlines() == [line]
+    assert "Nothing was copied" in user.window.statusBar().currentMessage()
 
 
 def test_the_gallery_draws_each_example_and_opens_the_chosen_one(user):
