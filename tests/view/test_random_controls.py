@@ -323,6 +323,7 @@ def test_random_presses_raise_nothing_and_leave_nothing_stale(
         for _ in range(PRESSES):
             user.window.pages.show(page)
             monkey.press_something()
+    user.window.scene.player.stop()  # or the slider would move on while the windows are compared
     wait_until_idle(user)
     if not user.workspace.trainer.is_current:
         user.workspace.solve()
