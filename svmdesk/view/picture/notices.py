@@ -76,6 +76,9 @@ def _notices(workspace: Workspace) -> Iterator[Notice]:
         return Notice(note.brief or note.text, offers, quiet=not (offers and is_pressing))
 
     yield from stopped_notice(workspace)
+    if figure.analysis.document.is_blank and not workspace.document.is_blank:
+        yield Notice("The points appear once they are solved.", quiet=True)
+        return
     for doubt in workspace.document.doubts:
         yield doubt_question(doubt, workspace)
     if (obstacle := obstacle_to(figure.analysis)) is not None:

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmdesk.workspace.opening import EXAMPLES, open_example
+
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 
 
@@ -225,3 +227,12 @@ def test_large_data_can_be_dragged_and_undo_shares_the_table(user):
     assert user.machine.solution.slack[0] > 5
     assert user.workspace.document.table is table
     assert [len(patch.rows) for patch in user.workspace.document.edits.patches.values()] == [1, 1]
+
+
+def test_a_table_that_is_not_yet_solved_is_not_said_to_have_no_points(user):
+    user.do("New")
+    user.workspace.open(open_example(EXAMPLES[0]))
+    notices = [notice.text for notice in user.window.banner.notices]
+    assert notices[0] == "The points appear once they are solved."
+    user.settle()
+    assert notices[0] not in [notice.text for notice in user.window.banner.notices]
