@@ -34,7 +34,7 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     window, page = user.window, user.window.picture
     user.do("A unit on the SVM")
     user.go_to_scene("C is the price of slack")
-    size, wide = window.size(), user.machine.solution.margin
+    wide = user.machine.solution.margin
     user.keys(Key.Key_F5)
     assert window.isFullScreen()
     assert not any(
@@ -69,7 +69,16 @@ def test_full_screen_shows_the_plot_title_caption_and_the_scenes_controls(user):
     user.keys(Key.Key_Escape)
     assert (window.isFullScreen(), len(user.workspace.selected_rows)) == (True, 0)
     user.keys(Key.Key_Escape)
-    assert (window.isFullScreen(), window.size(), window.tabs.isVisible()) == (False, size, True)
+    assert (window.isFullScreen(), window.tabs.isVisible()) == (False, True)
+
+
+def test_leaving_full_screen_restores_the_windows_size(user):
+    """It has no scenes, as with their panel the window is wider than the offscreen display."""
+    size = user.window.size()
+    user.keys(Key.Key_F5)
+    assert user.window.size() != size
+    user.keys(Key.Key_F5)
+    assert user.window.size() == size
 
 
 def test_one_key_hides_the_answer_everywhere(user):
