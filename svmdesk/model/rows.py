@@ -38,3 +38,7 @@ class Rows:
         """The words for a point in a sentence, such as “point 3 (line 4)”."""
         name, line = f"point {self.point_number(point)}", self.lines[point]
         return f"{name} (line {line})" if line else name
+
+    def short_name(self, point: int) -> str:
+        """A point's name in a list: its line in the file, unless it was added by hand."""
+        return f"line {line}" if (line := self.lines[point]) else self.point_name(point)

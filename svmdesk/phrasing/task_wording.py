@@ -183,7 +183,7 @@ class OutlierWording(TaskWording):
         points, scores = model.points, model.training.scores
         rows = [
             (
-                points.point_name(point),
+                points.short_name(point),
                 number(float(scores[point])),
                 reasons(model.predictor, points.means, dense_row(points.X, point)),
             )

@@ -109,7 +109,7 @@ def test_the_worst_row_is_listed_first_with_its_identifier(run, write):
     wrong = y + 50 * (np.arange(80) == 6)
     path = write("t.csv", table(np.arange(7001, 7081), X, wrong, header="id,a,b,c,price"))
     lines = run("evaluate", path).out.splitlines()
-    assert lines[lines.index("The worst rows:") + 2].startswith("point 7 (line 8)")
+    assert lines[lines.index("The worst rows:") + 2].startswith("line 8 ")
     assert "7007" in lines[lines.index("The worst rows:") + 2]
 
 
@@ -138,7 +138,7 @@ def test_a_test_file_ranks_its_own_rows_with_the_column_that_makes_each_unusual(
     paths = write("t.csv", table(X, header="a,b,c")), write("u.csv", table(new, header="a,b,c"))
     lines = run("evaluate", paths[0], *OUTLIERS, "--test", paths[1]).out.splitlines()
     first = lines[lines.index("The most unusual rows:") + 2].split()
-    assert (first[1], first[4], first[6]) == ("5", "unusual", "b")
+    assert (first[1], first[2], first[4]) == ("6", "unusual", "b")
     found = run("evaluate", paths[0], *OUTLIERS, "--test", paths[1], "--json").json
     assert found["flagged"] == np.mean(one_class(X).predict(new) < 0)
 
@@ -179,10 +179,10 @@ def test_lone_rows_come_first_with_their_columns_and_the_offered_nu_flags_them(r
     options = write("t.csv", csv_text(rows, "time,a,b,c")), "--task", "outliers", "--nu"
     for command in ("fit", "evaluate"):
         out = run(command, *options, 0.01).out
-        listed = [line.split() for line in out.splitlines() if line.startswith("point ")]
+        listed = [line.split() for line in out.splitlines() if line.startswith("line ")]
         assert {(row[1], re.search(r" ([abc]) \d+%", " ".join(row))[1]) for row in listed[:2]} == {
-            ("2", "a"),
-            ("51", "c"),
+            ("3", "a"),
+            ("52", "c"),
         }
         note = re.search(
             r"too small to flag them: (.*?)\. Pass --nu (\S+)\.", " ".join(out.split())

@@ -311,7 +311,7 @@ class Phrasing(ABC, Generic[E]):
             row = int(rows.rows[point])
             identifiers = (shortened(column.text(row), _LONGEST_NAME) for column in naming)
             beginnings = (quoted(column.text(row)) for column in free)
-            return rows.point_name(point), *identifiers, *beginnings, *cells(point)
+            return rows.short_name(point), *identifiers, *beginnings, *cells(point)
 
         def why(place: int) -> str:
             model = analysis.trained

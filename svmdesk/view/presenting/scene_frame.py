@@ -63,7 +63,6 @@ class SceneFrame(QWidget):
         self._notes = column(*parts, stretching=self.caption)  # under the page, or beside it
         self._body = column(page, self._notes, stretching=page)
         stack(self, self.heading, self._body, stretching=self._body)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
         self._paint_pause = QTimer(self, singleShot=True, interval=_MAX_PAINT_PAUSE_MS)
         self._paint_pause.timeout.connect(lambda: self.setUpdatesEnabled(True))
         self._stale_timer = QTimer(self, singleShot=True, interval=GRACE_MS + 50)
@@ -143,7 +142,9 @@ class SceneFrame(QWidget):
         self.caption.setVisible(bool(script.caption) or is_text)
         wants_controls = is_presenting or self._wants_controls
         self.controls.setVisible(wants_controls and (bool(script.controls) or not is_text))
-        self.setAutoFillBackground(is_presenting or is_text)
+        is_paper, roles = is_presenting or is_text, QPalette.ColorRole
+        self.setAutoFillBackground(is_paper)
+        self.setBackgroundRole(roles.Base if is_paper else roles.Window)  # the controls inherit it
         padding = round(_PADDING * style.zoom) if is_presenting else 0
         self.setContentsMargins(QMargins(padding, padding // 2, padding, padding // 2))
         inset, beside, below = MARGIN * style.zoom, None, 0

@@ -29,7 +29,7 @@ def test_regression_lists_its_worst_row_and_a_click_on_a_residual_selects_it(use
     assert titles(page) == ["Errors", "What matters", "More rows?", "Choose C", "Best model"]
     assert page.headline.text().startswith("R² 0.")
     tab = page.residuals
-    assert tab.isVisible() and cells(tab.rows, 0)[0] == "point 7 (line 8)"
+    assert tab.isVisible() and cells(tab.rows, 0)[0] == "line 8"
     user.pick_in(tab.residuals, (2 * X[6, 0], y[6] - 2 * X[6, 0]))
     assert user.workspace.selected_rows.tolist() == [6]
     assert user.evaluation("What matters").importance.shown.importance.names[0] == "a"
@@ -45,7 +45,7 @@ def test_outliers_are_ranked_with_their_columns_and_no_search_is_offered(user):
         and not page.find_best.isVisible()
     )
     rows = page.outliers.rows
-    place = [cells(rows, row)[0] for row in range(2)].index("point 21 (line 22)")
+    place = [cells(rows, row)[0] for row in range(2)].index("line 22")
     user.qtbot.waitUntil(lambda: cells(rows, place)[-1] != "…")
     row = cells(rows, place)
     assert row[1] == "unusual" and row[-1].startswith(("a 8", "a 9"))
@@ -59,7 +59,7 @@ def test_a_lone_row_is_flagged_by_the_offered_nu_and_no_score_is_cut(user):
     user.settle()
     user.press(user.banner("too small to flag").buttons[0])
     rows = user.evaluation().outliers.rows
-    assert ["point 21 (line 22)", "unusual"] in [cells(rows, row)[:2] for row in range(3)]
+    assert ["line 22", "unusual"] in [cells(rows, row)[:2] for row in range(3)]
     assert rows.columnWidth(2) > rows.fontMetrics().horizontalAdvance("−0.000888")
 
 
