@@ -25,7 +25,8 @@ PATIENTS = csv_text(
 
 
 def titles(actions):
-    return [each.iconText() for each in actions if each.isVisible() and not each.isSeparator()]
+    shown = (each for each in actions if each.isVisible() and not each.isSeparator())
+    return [each.iconText().rstrip("…") for each in shown]  # Qt 6.9 keeps the ellipsis
 
 
 def tools(user):
