@@ -19,8 +19,7 @@ _MAX_MARKERS = 1200
 
 _FEW_MARKERS = 80
 _MIN_CHART_HEIGHT = 8  # the smallest height of a chart, in font sizes
-_LOW_BOX_HEIGHT = 27  # in a box lower than this many font sizes, the text goes beside the chart
-_TEXT_WIDTH = 20  # the width of that text, in font sizes
+_TEXT_WIDTH = 20  # the width of text that stands beside the chart, in font sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,15 +150,13 @@ def split_text_and_chart(
     """Divide the box between text and a chart. Return the text's shapes and the chart's box.
 
     `write` draws the text at the bottom of a box, and returns its shapes and the box that is left.
-    The text goes below the chart, or beside it if the box is low. If neither fits, the text is left
-    out.
+    The text goes below the chart, or beside it if that makes the chart's shorter side longer. If
+    neither fits, the text is left out.
     """
     font = style.font
     shapes, rest = write(box)
-    if box.height >= _LOW_BOX_HEIGHT * font and rest.height >= _MIN_CHART_HEIGHT * font:
-        return shapes, rest
     width = box.width - _TEXT_WIDTH * font
-    if width >= 1.7 * _MIN_CHART_HEIGHT * font:
+    if width >= max(rest.height, 1.7 * _MIN_CHART_HEIGHT * font):
         beside, above = write(Box(box.left + width, box.top, box.width - width, box.height))
         if above.height >= 0:
             return beside, replace(box, width=width)

@@ -55,6 +55,11 @@ def test_in_a_short_box_the_text_is_beside_the_bars():
     assert np.ptp(sketch.extents[:, 1]) > 120
 
 
+def test_text_beside_the_bars_never_leaves_them_narrower_than_they_could_be_high():
+    sketch = sketch_of(analysis_of(ZAKI), "dual", Box(0, 0, 410, 310))
+    assert np.ptp(sketch.extents[:, 0]) > 250
+
+
 def test_points_lie_on_the_hinge():
     X, y = arrays(ZAKI)
     margins = y * (X @ (5 / 6, 1 / 3) - 10 / 3)
