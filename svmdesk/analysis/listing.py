@@ -1,9 +1,10 @@
 """A prediction as a list of rows that can be counted, sorted and filtered, and one row in depth."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -157,7 +158,7 @@ def _blocks(count: int, progress: Progress) -> Iterator[Indices]:
         yield np.arange(first, min(first + _BLOCK_ROWS, count))
 
 
-def text_ranks(count: int, text: Callable[[int], str], progress: Progress) -> Floats:
+def text_ranks(count: int, texts: Iterator[str], progress: Progress) -> Floats:
     """Each row's place in alphabetical order, or NaN if its text is empty.
 
     NumPy sorts them, since Python's own sort would hold up every other thread meanwhile.
@@ -165,7 +166,7 @@ def text_ranks(count: int, text: Callable[[int], str], progress: Progress) -> Fl
     keys: NDArray[np.bytes_] = np.zeros(count, f"S{_SORTED_BYTES}")
     for rows in _blocks(count, progress):
         keys[rows] = [
-            text(row).strip().casefold().encode(errors="replace") for row in rows.tolist()
+            text.strip().casefold().encode(errors="replace") for text in islice(texts, len(rows))
         ]
     ranks = np.empty(count)
     ranks[keys.argsort(kind="stable")] = np.arange(count)
@@ -178,5 +179,5 @@ def column_ranks(column: Column, progress: Progress) -> Floats:
     is_number, keys = np.isfinite(numbers), np.empty(len(numbers))
     keys[is_number] = np.unique(numbers[is_number], return_inverse=True)[1]
     rows = np.flatnonzero(~is_number)
-    keys[rows] = len(numbers) + text_ranks(len(rows), lambda i: column.text(rows[i]), progress)
+    keys[rows] = len(numbers) + text_ranks(len(rows), map(column.text, map(int, rows)), progress)
     return keys

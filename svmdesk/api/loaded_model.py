@@ -19,14 +19,14 @@ from svmdesk.formats.saved.project import is_project, load_project
 from svmdesk.formats.tables.dataframe import table_from_columns
 from svmdesk.formats.tables.registry import read_table
 from svmdesk.formats.tables.sparse_rows import table_from_matrix
-from svmdesk.model.arrays import Floats, dense_row
+from svmdesk.model.arrays import Floats
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation.calibration import class_probabilities
 from svmdesk.model.tasks.classification import Classification
 from svmdesk.model.tasks.regression import Regression
 from svmdesk.model.tasks.task import Task
 from svmdesk.phrasing.prediction import NO_PROBABILITIES, prediction_caveats
-from svmdesk.phrasing.reasons import reasons
+from svmdesk.phrasing.reasons import reasons_of_rows
 
 
 class LoadedModel:
@@ -98,10 +98,7 @@ class LoadedModel:
     def reasons(self, table: Any) -> NDArray[Any]:
         """For each row, the columns that moved its score most, as in "Sex +1.3; Age −0.21"."""
         prediction, model = self._prediction(table), self._model
-        texts = [
-            reasons(model.predictor, model.means, dense_row(prediction.X, i))
-            for i in range(len(prediction.scored))
-        ]
+        texts = list(reasons_of_rows(model.predictor, model.means, prediction.X))
         return prediction.for_all_rows(np.array(texts, object))
 
     def _with_held_out_figures(self, method: str, task: type[Task]) -> TrainedModel:

@@ -79,6 +79,7 @@ def write_predictions(
             progress(first / count)
             block = np.arange(first, min(first + _BLOCK_ROWS, count))
             yield from zip(*(column.cells(block) for column in columns), strict=True)
+        progress(None)  # packing the rows takes a while too, and cannot be measured
 
     write_workbook(path, [column.name for column in columns], rows(), count)
 
@@ -136,9 +137,9 @@ def _columns(
 
     def reasons(rows: Indices) -> list[str]:
         found = []
-        for row in rows.tolist():
+        for row, text in zip(rows.tolist(), row_reasons(prediction, rows), strict=True):
             progress(row / len(table.lines))
-            found.append(row_reasons(prediction, row))
+            found.append(text)
         return found
 
     columns = [as_read(_title(table, column), column) for column in _repeated(table)]

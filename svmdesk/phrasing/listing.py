@@ -152,10 +152,16 @@ def _columns(listing: Listing) -> tuple[ListColumn, ...]:
     def warning(row: int) -> str:
         return row_warnings(prediction, np.array([row]))[0] if listing.warnings[row] else ""
 
-    reasons = partial(row_reasons, prediction)
+    def reasons(row: int) -> str:
+        return next(row_reasons(prediction, np.array([row])))
+
+    def reason_ranks(progress: Progress) -> Floats:
+        texts = row_reasons(prediction, np.arange(listing.count))
+        return text_ranks(listing.count, texts, progress)
+
     return (
         *columns,
-        ListColumn("reasons", "Reasons", reasons, partial(text_ranks, listing.count, reasons)),
+        ListColumn("reasons", "Reasons", reasons, reason_ranks),
         ListColumn("warning", "Warning", warning, lambda _: -listing.warnings.astype(np.float64)),
     )
 

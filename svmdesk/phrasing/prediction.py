@@ -1,6 +1,6 @@
 """Sentences that summarise the prediction of a table, and the warning for each of its rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -9,15 +9,16 @@ from svmdesk.analysis.prediction import MAX_NAMED, Prediction
 from svmdesk.data.classes import classes_of, has_value
 from svmdesk.data.formulas import formula_warning
 from svmdesk.data.wording import counted, first_few, listed, quoted
-from svmdesk.model.arrays import Indices, dense_row
+from svmdesk.model.arrays import Indices
 from svmdesk.model.tasks.outliers import UNUSUAL, Flag
 from svmdesk.phrasing.notation import number, percent
-from svmdesk.phrasing.reasons import reasons
+from svmdesk.phrasing.reasons import reasons_of_rows
 
 NO_PROBABILITIES = (
     "needs two classes that each have at least 2 training rows. A model file that svmdesk 2.0 "
     "saved for three or more classes has no probabilities: export it again."
 )
+_COPIED_ROWS = 2000
 _NO_FEATURE = "every feature is missing"
 _INTERVAL = "For 90% of rows like those in training, the true value lies between low and high."
 _NO_INTERVAL = "There were too few training rows for a 90% interval, so low and high are empty."
@@ -111,12 +112,14 @@ def prediction_caveats(prediction: Prediction, index: Sequence[object] | None = 
     return sentences
 
 
-def row_reasons(prediction: Prediction, row: int) -> str:
-    """Empty for a row without a prediction."""
-    model, position = prediction.model, int(prediction.positions[row])
-    if position < 0:
-        return ""
-    return reasons(model.predictor, model.means, dense_row(prediction.X, position))
+def row_reasons(prediction: Prediction, rows: Indices) -> Iterator[str]:
+    """The reasons of each of these rows. They are empty for a row without a prediction."""
+    model = prediction.model
+    for first in range(0, len(rows), _COPIED_ROWS):
+        positions = prediction.positions[rows[first : first + _COPIED_ROWS]]
+        X = prediction.X[positions[positions >= 0]]
+        found = reasons_of_rows(model.predictor, model.means, X)
+        yield from (next(found) if position >= 0 else "" for position in positions.tolist())
 
 
 def row_warnings(prediction: Prediction, rows: Indices) -> list[str]:

@@ -1,11 +1,14 @@
 """Names the columns and words that account for one row's prediction."""
 
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
 import numpy as np
 
 from svmdesk.data.wording import quoted
-from svmdesk.model.arrays import Floats
+from svmdesk.model.arrays import Floats, Indices, Matrix, dense_row
 from svmdesk.model.learning.encoder import Encoder
-from svmdesk.model.learning.explanation import Explanation, explain, is_lone
+from svmdesk.model.learning.explanation import Explanation, explain, explanations, is_lone
 from svmdesk.model.learning.predictor import Predictor
 from svmdesk.model.tasks.outliers import Flag
 from svmdesk.model.tasks.regression import Estimate
@@ -22,13 +25,32 @@ def reasons(predictor: Predictor, means: Floats, x: Floats, joint: str = "; ") -
     On a log scale each is a factor: “Area ×1.3”. For an unusual or lone row it is the share of all
     that lowers its score, “Income 71%”, and any other row has none.
     """
+    return next(reasons_of_rows(predictor, means, x[None], joint))
+
+
+def reasons_of_rows(
+    predictor: Predictor, means: Floats, X: Matrix, joint: str = "; "
+) -> Iterator[str]:
+    """`reasons` for each row, which for a linear model is much quicker than one at a time."""
     if isinstance(predictor.rule, Flag):
-        return joint.join(f"{name} {share:.0%}" for name, share in _shares(predictor, means, x))
-    named = _leading_parts(predictor, explain(predictor, means, x))
-    if predictor.rule == Estimate(log_target=True):
-        with np.errstate(over="ignore"):
-            return joint.join(f"{name} ×{number(np.exp(part))}" for name, part in named)
-    return joint.join(f"{name} {'+' * (part > 0)}{number(part, 3)}" for name, part in named)
+        for row in range(X.shape[0]):
+            shares = _shares(predictor, means, dense_row(X, row))
+            yield joint.join(f"{name} {share:.0%}" for name, share in shares)
+        return
+    name_of = cache(partial(term_name, predictor.encoder))
+    spelled = _factor if predictor.rule == Estimate(log_target=True) else _addend
+    for found in explanations(predictor, means, X):
+        named = _leading_parts(predictor, found, name_of)
+        yield joint.join([f"{name} {spelled(part)}" for name, part in named])
+
+
+def _addend(part: float) -> str:
+    return "+" * (part > 0) + number(part, 3)
+
+
+def _factor(part: float) -> str:
+    with np.errstate(over="ignore"):
+        return f"×{number(np.exp(part))}"
 
 
 def term_name(encoder: Encoder, term: int) -> str:
@@ -37,20 +59,21 @@ def term_name(encoder: Encoder, term: int) -> str:
     return quoted(name) if encoder.is_word[encoder.terms.searchsorted(term)] else name
 
 
-def _leading_parts(predictor: Predictor, found: Explanation) -> list[tuple[str, float]]:
+def _leading_parts(
+    predictor: Predictor, found: Explanation, name_of: Callable[[int], str]
+) -> list[tuple[str, float]]:
     """The largest parts. If they speak against the prediction, what speaks for it comes first.
 
     That may be the average row's own distance from the threshold, as it is for a common class.
     """
-    encoder, rule = predictor.encoder, predictor.rule
 
-    def named(index: int) -> tuple[str, float]:
-        return term_name(encoder, int(found.terms[index])), float(found.parts[index])
+    def named(places: slice | Indices) -> list[tuple[str, float]]:
+        names = map(name_of, found.terms[places].tolist())
+        return list(zip(names, found.parts[places].tolist(), strict=True))
 
     if found.is_flat:
         return []
-    largest = [named(index) for index in range(min(_COLUMNS_NAMED, len(found.terms)))]
-    threshold = found.typical
+    largest, rule, threshold = named(slice(_COLUMNS_NAMED)), predictor.rule, found.typical
     if isinstance(rule, Vote):
         threshold = rule.threshold if len(rule.classes) == 2 else 0.0
     is_winners = len(rule.classes) > 2  # its score always counts in the predicted class's favour
@@ -58,7 +81,7 @@ def _leading_parts(predictor: Predictor, found: Explanation) -> list[tuple[str, 
     if side * sum(part for _, part in largest) > 0:
         return largest
     candidates = [("average row", found.typical - threshold), ("absent columns", found.rest)]
-    candidates += map(named, np.flatnonzero(side * found.parts > 0)[:1].tolist())
+    candidates += named(np.flatnonzero(side * found.parts > 0)[:1])
     strongest = max(candidates, key=lambda each: side * each[1])
     if not side * strongest[1] > 0:
         return largest

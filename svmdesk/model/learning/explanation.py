@@ -1,8 +1,9 @@
 """Splits one row's score into a typical row's score and a part for each column or word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from svmdesk.model.tasks.outliers import BOUNDARY_TOLERANCE, LONE_SHARE, Flag
 from svmdesk.model.tasks.voting import Pair, leads, pairs_of, vote
 
 _FARTHEST = 1e100  # a standardised feature is clipped to this, so that its square is finite
+_BLOCK_CELLS = 1 << 14
 _ROUNDING = 1e-9  # relative to the scores; a smaller part is rounding error
 
 
@@ -36,7 +38,7 @@ class Explanation:
     @property
     def is_flat(self) -> bool:
         """Whether nothing moves the score from the typical one, as when w is 0."""
-        return not (self.parts.any() or self.rest)
+        return not (len(self.parts) or self.rest)
 
 
 def explain(predictor: Predictor, means: Floats, x: Floats) -> Explanation:
@@ -45,35 +47,68 @@ def explain(predictor: Predictor, means: Floats, x: Floats) -> Explanation:
     The typical row has each column at its training mean, and no words. With three or more classes,
     the score is that of the winner against its closest rival.
     """
-    encoder, boundaries = predictor.encoder, predictor.boundaries
-    reference = np.where(encoder.is_word, 0.0, means)
-    with np.errstate(all="ignore"):  # a score may overflow far from the training data
-        scores = predictor.pair_scores(np.array([reference, x]))
-        pair, sides = _deciding_pair(predictor, scores[1:])
-        sign = 1.0 if sides[0] < sides[1] else -1.0
-        typical, score = (sign * scores[:, pair] + 0.0).tolist()
-        is_from_average, rest = True, 0.0
-        if isinstance(boundaries, Hyperplanes):
-            effects = sign * boundaries.weights[:, pair] * (x - reference)
-            parts = np.bincount(encoder.terms, effects).astype(np.float64)
-        else:
-            expansion = boundaries.expansions[pair]
-            reference, x = encoder.standardise(np.array([reference, x])).clip(-_FARTHEST, _FARTHEST)
-            split = shapley_values
-            if isinstance(predictor.rule, Flag):
-                split = log_shapley_values
-                score = float(predictor.rule.decide(scores[1:]).scores[0])
-                if typical < 0 and score <= 0:
-                    (reference, typical), is_from_average = _nearest_usual(expansion, x), False
-            values = sign * _kernel_parts(split, expansion, encoder, reference, x)
-            # What rounding and quadrature leave over is shared out, so that the parts add up.
-            if total := np.abs(values).sum():
-                values += (score - typical - values.sum()) * np.abs(values) / total
-            parts, rest = values[:-1], float(values[-1])
-    least = _ROUNDING * np.nan_to_num(abs(typical) + abs(score), posinf=0.0) / len(parts)
-    terms = np.flatnonzero(np.abs(parts) > least)
-    terms = terms[np.argsort(-np.abs(parts[terms]), kind="stable")]
-    return Explanation(typical, score, terms, parts[terms], rest, sides, is_from_average)
+    return next(explanations(predictor, means, x[None]))
+
+
+def explanations(predictor: Predictor, means: Floats, X: Matrix) -> Iterator[Explanation]:
+    """`explain` for each row. A linear model's rows are worked out a block at a time."""
+    reference, count = np.where(predictor.encoder.is_word, 0.0, means), X.shape[0]
+    is_linear = isinstance(predictor.boundaries, Hyperplanes)
+    size = 1 + _BLOCK_CELLS // max(X.shape[1], len(predictor.boundaries.biases))
+    for first in range(0, count, size if is_linear else 1):
+        with np.errstate(all="ignore"):  # a score may overflow far from the training data
+            if is_linear:
+                found = _linear(predictor, reference, dense(X[first : first + size]))
+            else:
+                found = [_under_kernel(predictor, reference, dense_row(X, first))]
+        yield from found
+
+
+def _linear(predictor: Predictor, reference: Floats, X: Floats) -> list[Explanation]:
+    assert isinstance(predictor.boundaries, Hyperplanes)
+    pair_scores = predictor.pair_scores(np.vstack([reference, X]))
+    pairs, signs, sides = _deciding_pairs(predictor, pair_scores[1:])
+    typical = signs * pair_scores[0, pairs] + 0.0
+    scores = signs * pair_scores[1 + np.arange(len(X)), pairs] + 0.0
+    effects = signs[:, None] * predictor.boundaries.weights.T[pairs] * (X - reference)
+    starts = np.flatnonzero(np.diff(predictor.encoder.terms, prepend=-1))
+    ranked = _ranked(np.add.reduceat(effects, starts, axis=1), typical, scores)
+    return [
+        Explanation(start, score, terms, parts, 0.0, own)
+        for start, score, (terms, parts), own in zip(
+            typical.tolist(), scores.tolist(), ranked, sides, strict=True
+        )
+    ]
+
+
+def _under_kernel(predictor: Predictor, reference: Floats, x: Floats) -> Explanation:
+    assert not isinstance(predictor.boundaries, Hyperplanes)
+    encoder, scores = predictor.encoder, predictor.pair_scores(np.array([reference, x]))
+    (pair,), (sign,), (sides,) = _deciding_pairs(predictor, scores[1:])
+    typical, score = (sign * scores[:, pair] + 0.0).tolist()
+    expansion = predictor.boundaries.expansions[pair]
+    reference, x = encoder.standardise(np.array([reference, x])).clip(-_FARTHEST, _FARTHEST)
+    split, is_from_average = shapley_values, True
+    if isinstance(predictor.rule, Flag):
+        split = log_shapley_values
+        score = float(predictor.rule.decide(scores[1:]).scores[0])
+        if typical < 0 and score <= 0:
+            (reference, typical), is_from_average = _nearest_usual(expansion, x), False
+    values = sign * _kernel_parts(split, expansion, encoder, reference, x)
+    # What rounding and quadrature leave over is shared out, so that the parts add up.
+    if total := np.abs(values).sum():
+        values += (score - typical - values.sum()) * np.abs(values) / total
+    ((terms, parts),) = _ranked(values[None, :-1], np.array([typical]), np.array([score]))
+    return Explanation(typical, score, terms, parts, float(values[-1]), sides, is_from_average)
+
+
+def _ranked(parts: Floats, typical: Floats, scores: Floats) -> list[tuple[Indices, Floats]]:
+    """Each row's terms and parts from the largest down, without those that are rounding error."""
+    least = _ROUNDING * np.nan_to_num(abs(typical) + abs(scores), posinf=0.0) / parts.shape[1]
+    rows, terms = np.nonzero(np.abs(parts) > least[:, None])
+    terms = terms[np.lexsort((-np.abs(parts[rows, terms]), rows))]
+    values, ends = parts[rows, terms], rows.searchsorted(np.arange(len(parts) + 1)).tolist()
+    return [(terms[first:last], values[first:last]) for first, last in pairwise(ends)]
 
 
 def is_lone(predictor: Predictor, x: Floats) -> bool:
@@ -84,15 +119,22 @@ def is_lone(predictor: Predictor, x: Floats) -> bool:
     return bool((K[0] * expansion.coefficients).max() > LONE_SHARE * -expansion.b)
 
 
-def _deciding_pair(predictor: Predictor, pair_scores: Floats) -> tuple[int, Pair]:
-    """The index of the machine to explain. Of several, its classes as (rival, winner)."""
-    if pair_scores.shape[1] == 1:
-        return 0, (0, 1)
+def _deciding_pairs(
+    predictor: Predictor, pair_scores: Floats
+) -> tuple[Indices, Floats, list[Pair]]:
+    """For each row the machine to explain, the sign for its score, and its `Explanation.sides`.
+
+    Of several machines, the sides are the closest rival and the winner.
+    """
+    rows, machines = pair_scores.shape
+    if machines == 1:
+        return np.zeros(rows, np.intp), np.ones(rows), [(0, 1)] * rows
     count = len(predictor.vote.classes)
     winners = vote(pair_scores, count)
-    pair = int(leads(pair_scores, winners, count).argmin())
-    first, second = pairs_of(count)[pair]
-    return pair, (first, second) if second == winners[0] else (second, first)
+    pairs = leads(pair_scores, winners, count).argmin(axis=1)
+    rivals = np.array(pairs_of(count))[pairs].sum(axis=1) - winners
+    sides = list(zip(rivals.tolist(), winners.tolist(), strict=True))
+    return pairs, np.where(rivals < winners, 1.0, -1.0), sides
 
 
 def _nearest_usual(expansion: Expansion, x: Floats) -> tuple[Floats, float]:

@@ -148,7 +148,9 @@ def run_with_progress(
     dialog, loop = QDialog(parent), QEventLoop()
     runner = Runner(title, dialog)
     dialog.setWindowTitle("svmdesk")
-    QVBoxLayout(dialog).addWidget(ProgressStrip(runner))
+    layout = QVBoxLayout(dialog)
+    layout.addWidget(ProgressStrip(runner, shows_time_left=True))
+    layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)  # it grows for the time left
     runner.failed.connect(lambda text: show_message(parent, text))
     refusals: list[InputError] = []
     runner.start(work, results.append, refusals.append if refused else None)

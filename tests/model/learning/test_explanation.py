@@ -11,7 +11,7 @@ from texts import as_csv, messages
 from svmdesk.data.plan.request import Request
 from svmdesk.model.arrays import dense_row
 from svmdesk.model.kernels.registry import KERNEL_CLASSES
-from svmdesk.model.learning.explanation import explain
+from svmdesk.model.learning.explanation import explain, explanations
 from svmdesk.model.learning.shapley import shapley_values
 from svmdesk.phrasing.reasons import reasons
 
@@ -110,6 +110,25 @@ def test_the_reasons_never_speak_only_against_the_prediction(kernel, threshold):
         assert ("+" if predicted else "−") in text
         leaders.add(text.split("; ")[0].rpartition(" ")[0])
     assert "average row" in leaders
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_many_rows_at_once_each_get_their_own_linear_parts(classes):
+    rng = np.random.default_rng(5)
+    X, new = rng.normal(size=(40, 30)), rng.normal(size=(1200, 30))  # several blocks
+    rows = [[*x, f"c{k % classes}"] for k, x in enumerate(X.tolist())]
+    text = as_csv([*(f"x{j}" for j in range(30)), "class"], rows)
+    predictor, means = analysis_of(text, Request()).model.predictor, X.mean(axis=0)
+    new[::7] = means  # rows without parts must not shift those of the others
+    pairs, winners = list(combinations(range(classes), 2)), predictor.decide(new).predicted
+    for x, winner, found in zip(new, winners, explanations(predictor, means, new), strict=True):
+        assert classes == 2 or found.sides[1] == winner
+        w = predictor.boundaries.weights[:, pairs.index(tuple(sorted(found.sides)))]
+        parts = np.sign(found.sides[1] - found.sides[0]) * w * (x - means)
+        order = np.argsort(-abs(parts))[: np.count_nonzero(parts)]
+        assert found.terms.tolist() == order.tolist()
+        assert np.allclose(found.parts, parts[order])
+        assert np.isclose(found.typical + parts.sum(), found.score)
 
 
 def test_an_outlier_between_two_clusters_is_set_against_the_nearest_usual_row():
