@@ -170,7 +170,7 @@ def _answer(case: Case) -> tuple[str, str]:
         return headline, ""
     if len(names) > 2:
         likeliest = np.argsort(-found, kind="stable")[:_CLASSES_NAMED].tolist()
-        return headline, "   ·   ".join(f"“{names[i]}” {chance(found[i])}" for i in likeliest)
+        return headline, ", ".join(f"“{names[i]}” {chance(found[i])}" for i in likeliest) + "."
     positive = event or f"“{names[1]}”"
     detail = f"The probability of {positive} is {chance(found[1])}."
     curve = model.calibration[0]

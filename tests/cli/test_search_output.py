@@ -7,6 +7,7 @@ import pytest
 from texts import as_csv
 
 from svmdesk.model.settings import Settings
+from svmdesk.phrasing.column_weights import weights_sentence
 from svmdesk.phrasing.tuning import choice_sentence, comparison_header
 
 
@@ -16,6 +17,12 @@ def test_evaluate_names_the_columns_that_count(run, write):
     path = write("t.csv", as_csv(["a", "b", "c", "d", "y"], rows))
     assert "learned weights are c " in run("evaluate", path, "--weigh-columns").out
     assert "learned weights" not in run("evaluate", path).out
+
+
+def test_slight_weights_are_summed_up_instead_of_named():
+    weights = np.array([0.01, 1.0, 0.03, 0.4, 0.02])
+    encoder = SimpleNamespace(columns="abcde", sources=np.arange(5), weights=weights, taming=None)
+    assert weights_sentence(encoder).endswith("b 1.00, d 0.40 and at most 0.03 for the other 3.")
 
 
 @pytest.mark.parametrize(("second", "words"), [(0.92, "ties for the"), (0.9, "is the")])

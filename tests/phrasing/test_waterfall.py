@@ -12,7 +12,7 @@ from svmdesk.analysis.prediction import predict
 from svmdesk.data.plan.request import Request
 from svmdesk.formats.tables.registry import read_text
 from svmdesk.phrasing.listing import Query, WordedListing
-from svmdesk.phrasing.waterfall import waterfall_of
+from svmdesk.phrasing.waterfall import answer, waterfall_of
 from svmdesk.runtime.progress import no_progress
 
 
@@ -91,3 +91,12 @@ def test_rows_sort_by_number_then_by_text_and_rows_without_a_value_come_last():
         [3],
         [0, 4],
     )
+
+
+def test_a_filled_gap_is_not_run_into_the_probabilities_of_several_classes():
+    rows = [[k % 3 + k / 50, k % 7 / 2, "xyz"[k % 3]] for k in range(30)]
+    model = with_held_out_figures(
+        analysis_of(as_csv(["a", "b", "class"], rows), Request()), no_progress
+    )
+    case = Case.of(predict(model, read_text("a,b\n1.2,\n", "new", verbatim=True)), 0)
+    assert answer(case)[1].endswith("%. 1 gap was filled.")

@@ -187,7 +187,7 @@ def _model_section(evaluation: Evaluation) -> Iterator[Block]:
 def _words_section(evaluation: Evaluation) -> Iterator[Block]:
     if rows := word_rows(evaluation.analysis.required_model()):
         yield Paragraph(WORDS_HEADING, "heading")
-        yield FactList(rows)
+        yield TableBlock(("for", "strongest first"), rows, range(0), (25, 75))
 
 
 def _picture(analysis: Analysis) -> Iterator[Block]:

@@ -34,6 +34,13 @@ class Distribution:
     names: tuple[str, ...] = ()  # of the categories in `values`
     total: int = 0  # the number of categories, including those that are too rare to be tried
 
+    @property
+    def cycle(self) -> int:
+        """The days by whose multiples a date is moved, or 0 if it is set to each value exactly."""
+        if self.kind != "date" or self.edges is None:
+            return 0
+        return next((days for days in _CYCLES if np.ptp(self.values) >= _LEAST_CYCLES * days), 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Dependence:
@@ -92,10 +99,8 @@ def _cells_at(value: float, own: Floats, distribution: Distribution) -> Floats:
     Over a long span a date moves by whole weeks, or days, so that each row keeps its weekday and
     its hour. Otherwise the curve would jump with whichever weekday a step happens to fall on.
     """
-    if distribution.kind == "date" and distribution.edges is not None:
-        for cycle in _CYCLES:
-            if np.ptp(distribution.values) >= _LEAST_CYCLES * cycle:
-                return np.where(np.isnan(own), value, own + cycle * np.rint((value - own) / cycle))
+    if cycle := distribution.cycle:
+        return np.where(np.isnan(own), value, own + cycle * np.rint((value - own) / cycle))
     return np.full(len(own), value)
 
 

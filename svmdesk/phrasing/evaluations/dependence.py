@@ -48,4 +48,6 @@ def _value_text(distribution: Distribution, index: int) -> str:
     if distribution.kind == "category":
         return quoted(distribution.names[index])
     value = float(distribution.values[index])
-    return date_text(value) if distribution.kind == "date" else number(value)
+    if distribution.kind != "date":
+        return number(value)
+    return date_text(np.floor(value) if distribution.cycle else value)

@@ -20,6 +20,7 @@ from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
 _MOST_WEIGHTS = 20
+_FEW_BARS = 6
 
 
 class ImportanceTab(EvaluationTab[Evaluation]):
@@ -38,11 +39,12 @@ class ImportanceTab(EvaluationTab[Evaluation]):
         self._telling = QWidget()
         heading = label(f"{WORDS_HEADING}, strongest first", bold=True)
         fill_layout(QVBoxLayout(self._telling), heading, self.words).setContentsMargins(0, 0, 0, 0)
-        right, beside = QVBoxLayout(), QHBoxLayout()
-        right.addWidget(self.curve, 2)
-        right.addWidget(self._telling, 1)
-        beside.addWidget(self.chart, 1)
-        beside.addLayout(right, 1)
+        self._left, self._right, beside = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        self._left.addWidget(self.chart, 1)
+        self._right.addWidget(self.curve, 2)
+        self._right.addWidget(self._telling, 1)
+        beside.addLayout(self._left, 1)
+        beside.addLayout(self._right, 1)
         fill_layout(self.stack, beside, self.sentence, self.weights, self.caution).setStretch(0, 1)
 
     def refresh(self) -> None:
@@ -62,6 +64,12 @@ class ImportanceTab(EvaluationTab[Evaluation]):
             caution = NOTHING_MATTERS
         self.caution.setText(caution if explained else "The columns are not ranked yet.")
         self._show_words(words_by_side(model) if model else {})
+        # A curve needs its height more than a few bars do.
+        bars = len(explained.importance.columns) if explained and explained.importance else 0
+        side = self._left if bars <= _FEW_BARS and not self.curve.isHidden() else self._right
+        if side.indexOf(self._telling) < 0:
+            (self._right if side is self._left else self._left).removeWidget(self._telling)
+            side.addWidget(self._telling, 1)
 
     def _pick(self, place: int) -> None:
         columns = self.shown.importance.columns if self.shown and self.shown.importance else ()
@@ -72,6 +80,6 @@ class ImportanceTab(EvaluationTab[Evaluation]):
         """A list for each class, in columns of one width that scroll if they are many."""
         self.words.show_all(list(words), list(zip_longest(*words.values(), fillvalue="")))
         header = self.words.horizontalHeader()
-        header.setMinimumSectionSize(6 * self.fontMetrics().height())
+        header.setMinimumSectionSize(4 * self.fontMetrics().height())
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._telling.setVisible(bool(words))

@@ -19,6 +19,7 @@ from svmdesk.drawing.charts.date_ticks import date_ticks
 from svmdesk.model.errors import InputError
 from svmdesk.model.evaluation import dependence
 from svmdesk.model.evaluation.learning_curve import SHARES, ThinnedSplit
+from svmdesk.phrasing.evaluations.dependence import dependence_sentence
 from svmdesk.phrasing.evaluations.learning_curve import outlook_sentence
 
 rng = np.random.default_rng(0)
@@ -100,6 +101,12 @@ def test_categories_and_dates_recover_a_known_function_without_the_jumps_of_week
     since = by_date.distribution.values - (date(2020, 1, 1) - date(1970, 1, 1)).days
     # A row moves to its own weekday, at most three days off, and those offsets nearly cancel.
     assert by_date.means[:, 0] == pytest.approx(since / 10 + usual + 7 / 6, abs=0.1)
+
+
+def test_a_curve_over_months_is_described_by_days_without_their_hours():
+    rows = [(f"{date(2020, 1, 1) + timedelta(days=3 * k)} 09:41:07", k / 2) for k in range(60)]
+    sentence = dependence_sentence(*curve_of(csv_text(rows, "sold,sales"), "sold", REGRESS))
+    assert sentence.count("2020-") == 2 and ":" not in sentence
 
 
 def test_date_ticks_are_round_and_at_least_two():

@@ -80,6 +80,15 @@ def test_a_wrong_row_is_listed_with_its_text(user):
     assert listed.index(listed.rowCount() - 1, 1).data() == "“<b>Claim</b> a prize, winner”"
 
 
+def test_the_telling_words_leave_a_curve_its_height(user):
+    rows = [[k * 7 % 23, *row] for k, row in enumerate(messages(30))]
+    user.drop(as_csv(["amount", "message", "class"], rows))
+    tab = user.evaluation("What matters").importance
+    user.qtbot.waitUntil(lambda: tab.curve.isVisible() and tab.words.isVisible())
+    QApplication.processEvents()
+    assert tab.words.mapTo(tab, tab.words.rect().topRight()).x() <= tab.curve.x()
+
+
 def test_the_copied_command_gives_the_windows_model(user, write, capsys):
     user.drop(write("my passengers.csv", passengers(("a", "b", "c"))))
     user.press(user.window.model_panel.standardize)

@@ -195,7 +195,7 @@ def test_the_weights_that_a_tick_learns_are_listed_under_what_matters(user):
     user.press(user.window.model_panel.weighs)
     assert user.window.model_panel.standardize.isHidden()
     weights = user.evaluation("What matters").importance.weights
-    user.qtbot.waitUntil(lambda: "learned weights are x2 1.00, " in weights.text())
+    user.qtbot.waitUntil(lambda: "learned weights are x2 1.00 and at most 0.0" in weights.text())
 
 
 def test_a_click_on_the_highest_cell_is_corrected_also_once_saved(user, new_user, tmp_path):
