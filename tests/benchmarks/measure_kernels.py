@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 from measuring import data, duration, header, route, row, timed
+from two_classes import solve_kernel
 
 from svmdesk.model.classification import classification
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solving import space_of
-from tests.two_classes import solve_kernel
 
 # Rows, features, C, and γ over its default.
 COLD = [

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from measuring import data, duration, header, row, timed
-
-from tests.sparse_rows import documents, libsvm_text
+from sparse_rows import documents, libsvm_text
 
 PANDAS = """
 import sys, pandas, sklearn.svm

@@ -4,14 +4,14 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
+from general_problems import one_class, regression
 from measuring import data, duration, header, route, row, timed
+from sparse_rows import documents
 
 from svmdesk.model.classification import solve as classify
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve
-from tests.general_problems import one_class, regression
-from tests.sparse_rows import documents
 
 
 def _numbers(count, features):

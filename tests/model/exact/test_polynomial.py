@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from analyses import machine_of
 from datasets import arrays, gaussians
+from two_classes import solve_kernel
 
 from svmdesk.model.exact.answer import exact_answer
 from svmdesk.model.exact.polynomial import exact_polynomial
 from svmdesk.model.kernels.polynomial import PolynomialKernel
-from tests.two_classes import solve_kernel
 
 QUADRATIC = PolynomialKernel(1.0)
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])

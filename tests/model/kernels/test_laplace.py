@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from datasets import SHAPES
 from kernel_proofs import assert_optimal
+from two_classes import solve_kernel
 
 from svmdesk.model.kernels.laplace import LaplaceKernel
-from tests.two_classes import solve_kernel
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import true_matrix
+from two_classes import solve_kernel, solve_path
 
 from svmdesk.model.classification import solve
 from svmdesk.model.kernels.polynomial import PolynomialKernel
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.kernel import space
-from tests.two_classes import solve_kernel, solve_path
 
 COSTS = [1e-4, 0.01, 0.3, 1, 30, 1000]
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from datasets import SHAPES, gaussians
 from proofs import assert_optimal
+from two_classes import solve_kernel, solve_path
 
 from svmdesk.model.classification import solve
 from svmdesk.model.kernels.polynomial import PolynomialKernel
@@ -14,7 +15,6 @@ from svmdesk.model.solver.kernel import low_rank
 from svmdesk.model.solver.newton import Newton
 from svmdesk.model.solver.trace import FALLBACK
 from svmdesk.runtime.progress import no_progress
-from tests.two_classes import solve_kernel, solve_path
 
 ORDINARY = ["plain", "twelve features", "salaries", "grid", "binary", "rare class", "repeated rows"]
 

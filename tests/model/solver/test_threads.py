@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from datasets import gaussians
 from threadpoolctl import ThreadpoolController
+from two_classes import solve_kernel, solve_path
 
 from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.runtime.blas_threads import one_thread
-from tests.two_classes import solve_kernel, solve_path
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from analyses import dataset, encoded
 from kernel_proofs import true_matrix
 from sklearn.svm import OneClassSVM
 
 from svmdesk.model.errors import InputError
 from svmdesk.model.learning.training import train
 from svmdesk.model.tasks.outliers import UNUSUAL, Outliers
-from tests.analyses import dataset, encoded
 
 X, NEW = np.random.default_rng(0).normal(size=(2, 60, 2)) * [1, 30] + [0, 1000]
 

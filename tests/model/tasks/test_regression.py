@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from analyses import dataset, encoded
 from kernel_proofs import true_matrix
 from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -19,7 +20,6 @@ from svmdesk.model.tuning.candidates import Scope
 from svmdesk.model.tuning.search import search
 from svmdesk.model.tuning.sweep import sweep
 from svmdesk.runtime.progress import no_progress
-from tests.analyses import dataset, encoded
 
 EPSILON = 0.1
 

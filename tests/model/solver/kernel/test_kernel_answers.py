@@ -7,6 +7,7 @@ import pytest
 from datasets import SHAPES, arrays, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal
 from sklearn.svm import SVC
+from two_classes import solve_kernel
 
 from svmdesk.model.classification import classification, solve
 from svmdesk.model.errors import NotSeparable
@@ -16,7 +17,6 @@ from svmdesk.model.kernels.rbf import RBFKernel
 from svmdesk.model.solver.problem import Start
 from svmdesk.model.solver.solve import solve as solve_problem
 from svmdesk.model.solving import space_of
-from tests.two_classes import solve_kernel
 
 XOR = arrays([(1, 1, -1), (-1, -1, -1), (1, -1, 1), (-1, 1, 1)])
 RBF = RBFKernel(0.5)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from datasets import SHAPES, gaussians
 from kernel_proofs import assert_lifted_hulls_meet, assert_optimal, decimals, true_matrix
+from two_classes import solve_kernel
 
 from svmdesk.model.classification import classification
 from svmdesk.model.errors import NotCertified, NotSeparable
@@ -20,7 +21,6 @@ from svmdesk.model.solver.kernel.working_sets import LARGEST_SET, Descent
 from svmdesk.model.solver.solve import solve
 from svmdesk.model.solving import space_of
 from svmdesk.runtime.progress import no_progress
-from tests.two_classes import solve_kernel
 
 
 def rbf(X, factor=1.0):
