@@ -109,3 +109,14 @@ def test_free_text_takes_the_spare_width_and_pushes_no_column_out(user):
     assert mistakes.model().headerData(1, Qt.Orientation.Horizontal) == "review"
     assert mistakes.horizontalHeader().length() <= mistakes.viewport().width()
     assert mistakes.columnWidth(mistakes.model().columnCount() - 1) > 150
+
+
+def test_long_class_names_leave_the_text_of_a_mistake_readable(user):
+    user.window.resize(1024, 768)
+    words = [f"{letter}{ending}" for letter in "bcdfghlmnp" for ending in ("ooming", "umming")]
+    queues = "Billing and refunds", "Login and access"
+    rows = [(f"T-{k:06}", " ".join(rng.choice(words, 9)), queues[k % 2]) for k in range(40)]
+    user.drop(csv_text(rows, "id,message,class"))
+    mistakes = user.evaluation("Errors").errors.rows
+    assert mistakes.model().headerData(2, Qt.Orientation.Horizontal) == "message"
+    assert mistakes.columnWidth(2) > 140 and mistakes.horizontalScrollBar().maximum() > 0

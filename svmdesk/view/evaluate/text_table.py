@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -23,6 +23,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PADDING = "\N{EN SPACE}"
 _ROWS_MEASURED = 40  # for the widths of the columns
+_LEAST_TEXT = 11  # in line heights
 _LONG_FIGURE = f"−0.0008888{_PADDING}"
 
 
@@ -92,6 +93,7 @@ class TextTable(RowTable):
     def __init__(self, name: str, stretching: int, figures: range = range(0)) -> None:
         """One column stretches to fill the width. The columns in `figures` are right-aligned."""
         self._texts, self._stretching = _Texts(figures), stretching
+        self._sharing: list[int] = []  # the columns that share the spare width
         super().__init__(self._texts, name)
         self._texts.setParent(self)
         self._reasons = OnDemand[int, str]("Explaining", self, lambda: self.viewport().update())
@@ -110,6 +112,7 @@ class TextTable(RowTable):
 
     def show_rows(self, header: Sequence[str], count: int, text: Callable[[int, int], str]) -> None:
         """`text` gives the cell of a row and a column."""
+        self._sharing = []
         self._texts.show_rows(header, count, text)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -146,5 +149,19 @@ class TextTable(RowTable):
 
         self.show_rows(rows.header, len(rows.table_rows), text)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        for column in rows.free_text:
-            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self._sharing = [*rows.free_text, last] if rows.free_text else []
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Rather than cut a text to a few letters, the table scrolls sideways."""
+        header, sharing = self.horizontalHeader(), self._sharing
+        for column in sharing:
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+        taken = header.length() - sum(map(header.sectionSize, sharing))
+        for column in sharing:
+            share = (self.viewport().width() - taken) // len(sharing)
+            header.resizeSection(column, max(share, _LEAST_TEXT * self.fontMetrics().height()))
