@@ -10,7 +10,7 @@ from pathlib import Path
 
 from svmdesk.data.lesson import Lesson, LessonScene
 from svmdesk.drawing.slide import Slide
-from svmdesk.export.lesson.frames import Frame, SceneFrames
+from svmdesk.export.lesson.frames import Frame, Readings, SceneFrames
 from svmdesk.export.lesson.page import lesson_html
 from svmdesk.formats.atomic import write_text
 from svmdesk.model.tuning.grids import cost_unit
@@ -44,21 +44,23 @@ def _frames(scene: LessonScene, number: int, progress: Progress) -> SceneFrames:
     if scene.is_practice:
         return SceneFrames(Frame(last))
     dials = dials_of(last)
-    stored = Frame(last, turned(last.scene, dials, [dial.start for dial in dials])[1])
-    # Positions that read the same, as all of C's do under a hard margin, share a frame.
-    distinct: dict[tuple[str | None, ...], tuple[int, LessonScene]] = {}
+    starts = tuple(dial.start for dial in dials)
+    stored = Frame(last, turned(last.scene, dials, starts)[1])
+    distinct: dict[tuple[int, ...], tuple[int, LessonScene, Readings]] = {}
     places = []
     for positions in product(*(range(len(dial.values)) for dial in dials)):
         progress(0.0)
         variant, readings = turned(last.scene, dials, positions)
-        places.append(distinct.setdefault(readings, (len(distinct), variant))[0])
+        # The positions of a control that has no effect, as C under a hard margin, share a frame.
+        key = tuple(starts[n] if readings[n] is None else at for n, at in enumerate(positions))
+        places.append(distinct.setdefault(key, (len(distinct), variant, readings))[0])
 
     def frames() -> Iterator[Frame]:
         earlier = last
-        for readings, (index, variant) in distinct.items():
+        for key, (index, variant, readings) in distinct.items():
             step = subtask(progress, index / len(distinct), 1 / len(distinct))
             step(0.0)
-            if readings == stored.readings:
+            if key == starts:
                 yield stored
             else:
                 earlier = answered_slide(_seen_in_grid(variant, last), number, step, earlier)

@@ -15,7 +15,7 @@ from svmdesk.data.lesson import CONTROLS, MAX_CONTROLS, LessonScene, control_app
 from svmdesk.data.samples import GENERATORS, MAX_SEED, MAX_SIZE, MIN_SIZE
 from svmdesk.drawing.picture.figure import Figure
 from svmdesk.drawing.slide import Slide
-from svmdesk.export.lesson.frames import Control
+from svmdesk.export.lesson.frames import Control, Readings
 from svmdesk.model.errors import InputError
 from svmdesk.model.settings import HIGHEST_DEGREE, KERNELS
 from svmdesk.model.tasks.regression import Regression
@@ -81,7 +81,7 @@ def dials_of(slide: Slide) -> list[Dial]:
 
 def turned(
     scene: LessonScene, dials: Sequence[Dial], positions: Sequence[int]
-) -> tuple[LessonScene, tuple[str | None, ...]]:
+) -> tuple[LessonScene, Readings]:
     """The scene with its controls at these positions, and what each of them then reads."""
     readings: list[str | None] = [None] * len(dials)
     for index, dial in enumerate(dials):  # the kernel and the margin come before what they enable

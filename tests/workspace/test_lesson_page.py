@@ -118,6 +118,16 @@ def test_controls_start_at_the_stored_scene_and_each_position_changes_it(generat
         assert len(states) == len(dial.values) >= 3
 
 
+def test_each_fold_has_its_own_frame(exported):
+    document = document_of(Sample.usual("overlapping").text)
+    script, view = Script("", "", frozenset({"trial"})), ViewState(trial="fold", fold=2)
+    data = Page(exported(LessonScene(script, document, view))).packed
+    figures = (data["frames"][place]["figure"] for place in data["places"])
+    texts = ("".join(data["pieces"][each] for each in figure) for figure in figures)
+    shown = [set(re.findall(r"Fold (\d) of 5", text)) for text in texts]
+    assert shown == [set(), {"1"}, {"2"}, {"3"}, {"4"}, {"5"}]
+
+
 @pytest.mark.parametrize(("beside", "name"), [("threshold", "threshold"), ("grid", "C")])
 def test_a_slider_stands_in_for_a_click_in_the_chart(beside, name):
     scene = LessonScene(Script(""), analysis_of(LI_HANG).document, ViewState(beside=beside))

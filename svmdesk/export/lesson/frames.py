@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from svmdesk.drawing.slide import Slide
 
+Readings = tuple[str | None, ...]  # each control's value, or None where it has no effect
+
 
 class Control(NamedTuple):
     title: str
@@ -16,7 +18,7 @@ class Control(NamedTuple):
 
 class Frame(NamedTuple):
     slide: Slide
-    readings: tuple[str | None, ...] = ()  # each control's value, or None where it has no effect
+    readings: Readings = ()
 
 
 @dataclass(frozen=True, eq=False)
