@@ -90,6 +90,7 @@ class MainWindow(QMainWindow):
         self.scene = self.frame.scene
         for each in picture.trials.samples.sliders:
             each.add_button(PlayButton(each.slider, self.scene.player, theme))
+        self.files.saving.connect(self.scene.player.stop)
         Staging(workspace, pages, self.frame, side.tabs)
         self.canvas, self.banner = picture.canvas, picture.banner
         self.legend, self.drawer = picture.legend, self.frame.drawer

@@ -20,6 +20,7 @@ _INTERRUPTIONS = (
     QEvent.Type.Wheel,
     QEvent.Type.Hide,
     QEvent.Type.EnabledChange,
+    QEvent.Type.WindowBlocked,  # a dialog is about what was on show when it opened
 )
 
 
@@ -49,7 +50,7 @@ class Player(QObject):
         workspace.document_changed.connect(self._follow_change)
 
     def toggle(self, slider: QSlider | None = None) -> None:
-        """Stop, or play this slider. By default it is the one with the focus, or else the first."""
+        """Stop, or play this slider. By default it is the focused, the paused or the first one."""
         was_playing = self.slider
         self.stop()
         if was_playing is not None and slider in (None, was_playing):
@@ -110,6 +111,7 @@ class Player(QObject):
     def _follow_change(self) -> None:
         if not self._is_stepping:
             self.stop()
+            self._paused_at = None
 
 
 class PlayButton(QToolButton):

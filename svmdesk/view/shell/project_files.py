@@ -39,6 +39,7 @@ def recent_files() -> list[Path]:
 
 
 class ProjectFiles(QObject):
+    saving = Signal()  # the work must hold still until it is written
     saved = Signal()
 
     def __init__(self, window: QWidget, workspace: Workspace, backups: Path) -> None:
@@ -222,6 +223,7 @@ class ProjectFiles(QObject):
         )
 
     def _write(self, path: Path) -> bool:
+        self.saving.emit()
         workspace = self._workspace
         project = Project(workspace.document, workspace.view, workspace.lesson)
 

@@ -12,10 +12,12 @@ from PySide6.QtWidgets import QLabel
 
 from svmdesk.data.lesson import Lesson, Script
 from svmdesk.drawing.shapes.primitives import Text
+from svmdesk.runtime.progress import no_progress
 from svmdesk.view.main_window import MainWindow
 from svmdesk.view.presenting import player
 from svmdesk.view.presenting.player import PlayButton
-from svmdesk.workspace.opening import EXAMPLES, Opened
+from svmdesk.workspace import scenes
+from svmdesk.workspace.opening import EXAMPLES, Opened, Source, open_source
 from svmdesk.workspace.suggestions import SUGGESTIONS
 from svmdesk.workspace.unit import unit_scene
 
@@ -226,6 +228,38 @@ def test_a_chart_beside_the_picture_sets_the_model_and_is_never_stale(user):
     assert 1 <= user.machine.settings.C < 10
     user.keys("r")
     assert chart.sketch().why_empty == "The answer is hidden."
+
+
+def test_saving_stops_a_play_so_that_the_file_holds_what_is_shown(user, tmp_path):
+    playing, was_playing_behind = user.window.scene.player, []
+    user.keys("m")
+    assert playing.slider is not None
+    user.will_answer(
+        lambda dialog: (was_playing_behind.append(playing.slider is not None), dialog.reject())
+    )
+    user.do("Figure")
+    assert was_playing_behind == [False]
+    user.will_answer(path := tmp_path / "played.svmdesk")
+    user.do("Save")
+    user.do("Play the slider")
+    assert playing.slider is not None
+    user.do("Save")
+    assert (playing.slider, user.workspace.project_file.has_changed) == (None, False)
+    saved = open_source(Source(path), no_progress).document
+    assert saved.settings == user.workspace.document.settings
+
+
+def test_a_slider_that_was_played_is_not_resumed_once_a_scene_begins(user):
+    user.do("A unit on the SVM")
+    user.go_to_scene("Noise sets the limit")
+    user.keys(Key.Key_F5)
+    playing, gamma = user.window.scene.player, user.window.scene.controls.gamma
+    user.press(gamma.findChild(PlayButton))
+    assert playing.slider is gamma.slider
+    scenes.go_to(user.workspace, user.workspace.lesson.position)
+    user.settle()
+    user.keys("m")
+    assert playing.slider is user.window.picture.trials.samples.noise.slider  # the first
 
 
 def test_a_played_slider_sweeps_as_one_undo_step(user, monkeypatch):
