@@ -66,7 +66,8 @@ def _commands(shape: Shape, unit: float) -> Iterator[str]:
         case Markers():
             yield from _markers(shape, unit)
         case Text(x, y, text, colour, size, angle) if text:
-            font = rf"\fontsize{{{size * unit:.1f}}}{{10}}\selectfont"
+            # One size is scaled, as TeX's small fonts are wider than `estimate_width` allows.
+            font = rf"\fontsize{{10}}{{10}}\selectfont, scale={size * unit / 10:.2f}"
             options = f"text={_colour(colour)}, rotate={-angle:.1f}, anchor=mid, font={font}"
             yield rf"\node[{options}] at ({x:.1f},{y:.1f}) {{{latex.text(text)}}};"
         case Shading():

@@ -13,6 +13,15 @@ _SYMBOLS = {
     "γ": r"\gamma ",
     "θ": r"\theta ",
     "λ": r"\lambda ",
+    "δ": r"\delta ",
+    "η": r"\eta ",
+    "μ": r"\mu ",
+    "π": r"\pi ",
+    "σ": r"\sigma ",
+    "τ": r"\tau ",
+    "ω": r"\omega ",
+    "Δ": r"\Delta ",
+    "Ω": r"\Omega ",
     "Σ": r"\sum ",
     "‖": r"\|",
     "·": r"\cdot ",
@@ -26,9 +35,9 @@ _SYMBOLS = {
 }
 _SCRIPTS = {
     "_": str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij"),
-    "^": str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"),
+    "^": str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"),
 }
-_SCRIPT = re.compile("(?P<low>[₀-₉ᵢⱼ]+)|[⁰¹²³⁴-⁹]+")
+_SCRIPT = re.compile("(?P<low>[₀-₉ᵢⱼ]+)|[⁰¹²³⁴-⁹⁻]+")
 _ESCAPES = {
     **{character: "\\" + character for character in "{}$&#_%"},
     "\\": r"\textbackslash{}",
@@ -45,7 +54,7 @@ _ESCAPES = {
     "Σ": r"\ensuremath{\Sigma}",
 }
 _LATIN = {chr(code) for code in (*range(0x20, 0x7F), *range(0xC0, 0x17F))} - set("ĦħĸĿŀŉŦŧ")
-_SUPPORTED = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
+_SUPPORTED = _LATIN | set("ȘșȚț¡¿ªº«»„°µ£€¥§±⁰¹²³⁴⁵⁶⁷⁸⁹⁻“”‘’–—₀₁₂₃₄₅₆₇₈₉ᵢⱼ") | set(_SYMBOLS)
 _NEEDS_T1 = set('ÐðÞþĄąĐđĘęĮįŊŋŲų«»„"_^~')  # LaTeX's default fonts lack or only approximate these
 
 

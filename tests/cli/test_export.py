@@ -1,5 +1,6 @@
 """Figures and sheets, read back by programs that are not Qt."""
 
+import re
 import subprocess
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ from analyses import MARKUP, table_text
 from datasets import XOR, ZAKI, csv_text, gaussians
 from PySide6.QtGui import QColor, QImage
 
+from svmdesk.drawing.shapes.page_size import parse_size
 from svmdesk.drawing.shapes.style import LIGHT
 from svmdesk.phrasing import latex
 
@@ -127,3 +129,17 @@ def test_a_figure_as_tikz_is_one_page_with_only_the_parts_that_were_asked_for(ex
     bare = text_of(export("bare.tex", table, "--no-title", "--no-legend"))
     assert "margin" not in bare
     assert "50%" in bare
+
+
+def test_tikz_text_shrinks_in_proportion_and_keeps_a_units_symbols(export, text_of, program):
+    def width_of_a_word(*options):
+        path = export("figure.tex", "Δt,σ m⁻¹,class\n0,0,a\n3,3,b\n", *options)
+        assert "[1]" not in text_of(path)
+        boxes = subprocess.check_output(
+            [program("pdftotext"), "-bbox", path.with_suffix(".pdf"), "-"], encoding="utf-8"
+        )
+        left, right = re.search(r'xMin="(\S+)".* xMax="(\S+)".*>boundary<', boxes).groups()
+        return float(right) - float(left)
+
+    shrinking = width_of_a_word("--size", "7x7") / width_of_a_word()
+    assert shrinking == pytest.approx(parse_size("7x7").zoom, rel=0.02)
