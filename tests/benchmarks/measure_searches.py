@@ -122,19 +122,22 @@ def write_mixed_table(path, count):
 
 
 def best_models(counts=(1000, 7000)):
-    def run(*words):
-        """The CPU time, with that of any workers, and the output."""
-        command, before = [sys.executable, *map(str, words)], sum(os.times()[2:4])
-        output = subprocess.run(command, check=True, capture_output=True).stdout
-        return sum(os.times()[2:4]) - before, output
+    def run(repeats, *words):
+        """The median time and CPU time, with that of any workers, and the output."""
+        command, times = [sys.executable, *map(str, words)], []
+        for _ in range(repeats):
+            before = os.times()
+            output = subprocess.run(command, check=True, capture_output=True).stdout
+            *_, user, system, elapsed = np.subtract(os.times(), before)
+            times.append((elapsed, user + system))
+        return np.median(times, axis=0), output
 
-    header("mixed rows", "svmdesk best", "its accuracy", "script", "its top score", "over svmdesk")
+    header("mixed rows", "best", "its CPU", "its accuracy", "script", "its CPU", "its top score")
     with tempfile.TemporaryDirectory() as folder:
         for count in counts:
-            path = Path(folder) / "mixed.csv"
+            path, repeats = Path(folder) / "mixed.csv", 3 if count <= 1000 else 1
             write_mixed_table(path, count)
-            ours, answer = run("-m", "svmdesk", "best", path, "--json")
-            theirs, score = run("-c", SCRIPT, path)
-            accuracy = json.loads(answer)["accuracy"]
-            cells = duration(ours), f"{accuracy:.3f}", duration(theirs), f"{float(score):.3f}"
-            row(f"{count:,}", *cells, f"{theirs / ours:.2f}×")
+            ours, answer = run(repeats, "-m", "svmdesk", "best", path, "--json")
+            theirs, score = run(repeats, "-c", SCRIPT, path)
+            accuracy, top = f"{json.loads(answer)['accuracy']:.3f}", f"{float(score):.3f}"
+            row(f"{count:,}", *map(duration, ours), accuracy, *map(duration, theirs), top)
