@@ -101,7 +101,7 @@ def test_a_cell_of_the_matrix_selects_its_rows(user):
     assert user.workspace.selected_rows.tolist() == missed
     scores = errors.shown.held_out.scores
     missed.sort(key=scores.__getitem__)  # the surest mistake comes first
-    assert errors.rows.model().index(0, 0).data().startswith(f"point {missed[0] + 1} ")
+    assert errors.rows.model().index(0, 0).data() == f"line {missed[0] + 2}"
     second = errors.rows.visualRect(errors.rows.model().index(1, 0)).center()
     QTest.mouseClick(errors.rows.viewport(), Qt.MouseButton.LeftButton, pos=second)
     assert user.workspace.selected_rows.tolist() == missed[1:2]
