@@ -342,7 +342,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.workspace.name.replace('[*]', '[*][*]')}[*] – svmdesk")
-        self.setWindowModified(self.workspace.has_unsaved_work)
+        if self.isWindowModified() != self.workspace.has_unsaved_work:  # setting it is slow
+            self.setWindowModified(self.workspace.has_unsaved_work)
 
     def _apply_remedy(self, remedy: Remedy | str) -> None:
         if isinstance(remedy, Remedy):

@@ -105,6 +105,8 @@ def _wait_for_summaries(page):
 
 
 def _trials(window, folder):
+    from svmdesk.export.registry import EXPORTS
+
     workspace, commands = window.workspace, window.commands
     places = workspace.figure.cloud.coordinates
     edge = np.quantile(places[:, 0], 1 - _SELECTED_SHARE)
@@ -117,8 +119,11 @@ def _trials(window, folder):
             _settle(window)  # as a real dialog lets the window answer
             return folder / name
 
-        with mock.patch("svmdesk.view.shell.dialogs.file_to_save", choose):
-            window.exporter.export(kind)
+        with (
+            mock.patch("svmdesk.view.shell.dialogs.file_to_save", choose),
+            mock.patch.object(window.exporter, "_ask_for_figure_options", return_value=True),
+        ):
+            window.exporter.export(EXPORTS[kind])
         assert (folder / name).exists()
 
     yield "selecting a fifth of them with a box", partial(_drag, window, *corners)

@@ -13,7 +13,11 @@ class Confusion:
 
     @staticmethod
     def of(truth: Codes, predicted: Codes, class_count: int) -> "Confusion":
-        counts = np.bincount(truth * class_count + predicted, minlength=class_count**2)
+        cells = truth * class_count + predicted
+        if class_count == 2:  # several times quicker, and done on each step of a slider
+            counts = np.array([np.count_nonzero(cells == cell) for cell in range(4)])
+        else:
+            counts = np.bincount(cells, minlength=class_count**2)
         return Confusion(counts.reshape(class_count, class_count))
 
     @property
