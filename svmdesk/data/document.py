@@ -15,6 +15,7 @@ from svmdesk.data.plan.reason import Reason
 from svmdesk.data.samples import Sample
 from svmdesk.data.sheet_options import SheetOptions
 from svmdesk.data.table import Column, Doubt, Table
+from svmdesk.data.view_state import ViewState
 from svmdesk.model.arrays import Floats, Indices
 from svmdesk.model.settings import Settings
 from svmdesk.model.tasks.classification import Classification
@@ -177,6 +178,10 @@ class Document:
 
     def same_points(self, other: "Document") -> bool:
         return self.same_columns(other) and self.edits is other.edits
+
+    def is_practice_in(self, view: ViewState) -> bool:
+        """Whether it is an exercise whose solution has not been asked for."""
+        return self.practice is not None and view.answer_hidden
 
     def same_source(self, other: "Document") -> bool:
         """Whether both have one table, or samples of one generator."""

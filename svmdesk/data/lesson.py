@@ -58,8 +58,7 @@ class LessonScene:
 
     @property
     def is_practice(self) -> bool:
-        """Whether it is an exercise whose solution has not been asked for."""
-        return self.document.practice is not None and self.view.answer_hidden
+        return self.document.is_practice_in(self.view)
 
 
 @dataclass(frozen=True)

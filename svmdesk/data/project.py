@@ -15,8 +15,7 @@ class Project:
 
     @property
     def is_practice(self) -> bool:
-        """Whether it is an exercise whose solution has not been asked for."""
-        return self.document.practice is not None and self.view.answer_hidden
+        return self.document.is_practice_in(self.view)
 
     def at_scene(self, index: int) -> "Project":
         """The project with the stored document and view of one of its scenes open."""

@@ -33,6 +33,10 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{without_cut_number(text, most - 1)}…"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def without_cut_number(text: str, length: int) -> str:
     """The first `length` characters, less any number that they would end in.
 

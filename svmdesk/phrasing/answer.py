@@ -6,12 +6,11 @@ import numpy as np
 
 from svmdesk.analysis.analysis import Analysis
 from svmdesk.analysis.evaluations.base import Evaluation
-from svmdesk.data.wording import counted, quoted
+from svmdesk.data.wording import capitalised, counted, quoted
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.classifier import Classifier
 from svmdesk.model.learning.model import Model
 from svmdesk.model.tasks.outliers import UNUSUAL
-from svmdesk.phrasing.evaluations.base import capitalised
 from svmdesk.phrasing.evaluations.registry import phrasing_of
 from svmdesk.phrasing.folds import new_rows
 from svmdesk.phrasing.notation import number, percent

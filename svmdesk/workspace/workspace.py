@@ -107,8 +107,7 @@ class Workspace(QObject):
 
     @property
     def is_practising(self) -> bool:
-        """Whether the document is an exercise whose solution has not been asked for."""
-        return self.document.practice is not None and self.view.answer_hidden
+        return self.document.is_practice_in(self.view)
 
     @property
     def has_unsaved_work(self) -> bool:

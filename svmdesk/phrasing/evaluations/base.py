@@ -10,7 +10,7 @@ import numpy as np
 from svmdesk.analysis.evaluations.base import Evaluation
 from svmdesk.data.plan.unused import NAMES
 from svmdesk.data.table import Column
-from svmdesk.data.wording import counted, first_few, listed, quoted, shortened
+from svmdesk.data.wording import capitalised, counted, first_few, listed, quoted, shortened
 from svmdesk.model.arrays import Indices, Matrix, dense_row
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
@@ -321,10 +321,6 @@ class Phrasing(ABC, Generic[E]):
         free_text = range(1 + len(naming), 1 + len(naming + free))
         numeric = range(free_text.stop, len(header) - 1)
         return RowList(title, header, numeric, rows.rows[order], texts, why, free_text)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def interval_text(interval: Interval) -> str:

@@ -7,17 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from svmdesk.analysis.evaluations.regression import RegressionEvaluation
+from svmdesk.data.wording import capitalised
 from svmdesk.model.errors import Remedy
 from svmdesk.model.evaluation.importance import Importance
 from svmdesk.model.evaluation.intervals import Interval
 from svmdesk.model.evaluation.metrics.r_squared import root_mean_square
-from svmdesk.phrasing.evaluations.base import (
-    Claim,
-    Phrasing,
-    RowList,
-    capitalised,
-    guessing_verdict,
-)
+from svmdesk.phrasing.evaluations.base import Claim, Phrasing, RowList, guessing_verdict
 from svmdesk.phrasing.evaluations.lead import round_number
 from svmdesk.phrasing.notation import number, r_squared_text
 from svmdesk.phrasing.note import Note

@@ -23,13 +23,13 @@ from svmdesk.view.data.attempt import Attempt
 from svmdesk.view.data.class_choosers import ClassChoosers
 from svmdesk.view.data.columns_view import ColumnsView
 from svmdesk.view.data.first_rows import FirstRows, ReadingBar
-from svmdesk.view.data.notice_list import NoticeList
 from svmdesk.view.data.score_card import ScoreCard
 from svmdesk.view.data.selection_bar import SelectionBar
 from svmdesk.view.data.table_views import COLUMNS_TAB, NOTES_TAB, TableViews
 from svmdesk.view.data.task_bar import TaskBar, task_sentence
 from svmdesk.view.evaluate.method_bar import MethodBar
 from svmdesk.view.picture.banner import NoticeQueue
+from svmdesk.view.picture.notice_list import NoticeList
 from svmdesk.view.picture.notices import Notice
 from svmdesk.view.widgets.panel import Panel
 from svmdesk.view.widgets.plain import (

@@ -91,7 +91,7 @@ class EvaluatePage(Panel):
         self.method_bar = MethodBar(workspace, evaluator)
         self.notes = NoteList()
         self._lay_out()
-        for signal in (self.decisions.chosen, self.notes.chosen):
+        for signal in (self.decisions.chosen, self.notes.list.chosen):
             signal.connect(self._act)
         self.decisions.next.clicked.connect(lambda: self._fit_top(self._top.minimumHeight()))
         for signal in (evaluator.changed, searcher.changed):

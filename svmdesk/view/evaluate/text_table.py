@@ -102,7 +102,6 @@ class TextTable(RowTable):
         self.setItemDelegate(_Padded(self))
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
         self.horizontalHeader().setMinimumSectionSize(round(3.8 * self.fontMetrics().height()))
 

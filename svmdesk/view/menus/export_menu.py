@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from svmdesk.data.wording import capitalised
 from svmdesk.export.base import Export
 from svmdesk.export.registry import EXPORTS
 from svmdesk.export.rule.forms import FORMS, rule_refusal
@@ -41,7 +42,7 @@ def export_commands(window: QWidget, workspace: Workspace, exporter: GetExporter
     def rule(form: str) -> Choice:
         analysis = workspace.figure.analysis
         if refusal := "needs a model" if analysis.model is None else rule_refusal(analysis, form):
-            return Choice(form, None, refusal[0].upper() + refusal[1:])
+            return Choice(form, None, capitalised(refusal))
         return Choice(form, partial(exporter().copy_rule, form), _FORM_NOTES[form])
 
     def copy_code() -> None:

@@ -91,9 +91,6 @@ class PracticePanel(QWidget):
         self._solved, self.form = analysis, QuestionForm(analysis, document.practice)
         self.form.entered.connect(self._check)
         self._content.insertWidget(0, self.form)
-        order = [*self.form.boxes.values(), self.check, self.hint, self.solution, self.another]
-        for earlier, later in zip(order, [*order[1:], self.explore], strict=True):
-            self.setTabOrder(earlier, later)
         self.check.setEnabled(bool(self.form.boxes))
         self.solution.setEnabled(True)
         self._show_hints()

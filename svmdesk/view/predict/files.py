@@ -19,8 +19,6 @@ from svmdesk.workspace.opening import Source
 from svmdesk.workspace.predicting import Predicting
 from svmdesk.workspace.workspace import Workspace
 
-_NOT_CURRENT = "The answer is not up to date yet. Try again once it is solved."
-
 
 class PredictionFiles:
     def __init__(
@@ -34,7 +32,7 @@ class PredictionFiles:
         analysis, window = self._predicting.analysis, self._window
         if analysis is None:
             is_solved = self._workspace.trainer.is_current
-            text = "There is no model to predict with." if is_solved else _NOT_CURRENT
+            text = "There is no model to predict with." if is_solved else dialogs.NOT_CURRENT
             dialogs.show_message(window, text, instead)
             return False
 
@@ -71,7 +69,7 @@ class PredictionFiles:
             return
         analysis, prediction = predicting.analysis, predicting.prediction
         if analysis is None or prediction is None:
-            dialogs.show_message(self._window, _NOT_CURRENT)
+            dialogs.show_message(self._window, dialogs.NOT_CURRENT)
             return
         held = predicting.held_out.value if predicting.is_active else None
         lacks_figures = predicting.is_active and bool(predicting.held_out.problem)

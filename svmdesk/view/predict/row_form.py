@@ -79,7 +79,7 @@ class RowForm(QWidget):
 
     def _build(self) -> None:
         sheet, metrics, self.editors = QWidget(), self.fontMetrics(), {}
-        grid, before = QGridLayout(sheet), self.search
+        grid = QGridLayout(sheet)
         grid.setContentsMargins(0, 0, 4, 0)
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(4)
@@ -103,9 +103,6 @@ class RowForm(QWidget):
         self._area.takeWidget().deleteLater()
         self._area.setWidget(sheet)
         sheet.setAutoFillBackground(False)
-        last: QWidget = before
-        for editor in self.editors.values():
-            self.setTabOrder(last, last := editor)
         self._fill()
 
     def _editor(self, field: Field, position: int) -> QLineEdit | QComboBox:

@@ -17,9 +17,9 @@ from svmdesk.view.widgets.theme import Theme
 from svmdesk.workspace.evaluator import Evaluator
 from svmdesk.workspace.workspace import Workspace
 
-_GAP, _SLIDER_WIDTH = 12, 360  # pixels, before the zoom
+_GAP, SLIDER_WIDTH = 12, 360  # pixels, before the zoom
 _FULL_SCREEN_SIZE = 1.15  # times the size of the plot's own text
-_KNOB_SIZE = 1.35  # in full screen, times the zoom
+KNOB_SIZE = 1.35  # in full screen, times the zoom
 _MESSAGE_MS = 4000
 _STALE_AFTER_MS = 300
 
@@ -117,9 +117,9 @@ class SceneControls(Panel):
         layout.setSpacing(gap)
         layout.setContentsMargins(gap, gap // 3, gap // 2 if is_upright else gap, gap // 3)
         for slider in self._controls.sliders:
-            slider.setMaximumWidth(round(_SLIDER_WIDTH * style.zoom) * (1 + is_upright))
+            slider.setMaximumWidth(round(SLIDER_WIDTH * style.zoom) * (1 + is_upright))
             slider.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("00.0000"))
-            slider.slider.set_zoom(_KNOB_SIZE * style.zoom if self._theme.presenting else 1.0)
+            slider.slider.set_zoom(KNOB_SIZE * style.zoom if self._theme.presenting else 1.0)
             slider.caption.setFont(self._theme.font())
             layout.setStretchFactor(slider, 0 if is_upright else 3)
         layout.setStretchFactor(self.readout, 0 if is_upright else 3)

@@ -57,9 +57,7 @@ def export_web_page(window: QWidget, workspace: Workspace) -> None:
 
 def export_companion(window: QWidget, workspace: Workspace, results: Results | None) -> None:
     if not workspace.trainer.is_current:
-        dialogs.show_message(
-            window, "The answer is not up to date yet. Try again once it is solved."
-        )
+        dialogs.show_message(window, dialogs.NOT_CURRENT)
         return
     (width, height), style = _FIGURE_SIZE, Style(LIGHT, measure).in_view(workspace.view)
     box = Box(_PADDING, _PADDING, width - 2 * _PADDING, height - 2 * _PADDING)

@@ -18,6 +18,7 @@ Offer = tuple[str, Callable[[], object]]
 """An extra button for a message: its title, and the function that it calls."""
 
 _T = TypeVar("_T")
+NOT_CURRENT = "The answer is not up to date yet. Try again once it is solved."
 _Role = QMessageBox.ButtonRole
 _PROGRESS_DELAY_MS = 300  # work that ends sooner shows no dialog
 

@@ -163,9 +163,7 @@ class Exporter:
     def _current_figure(self) -> Figure | None:
         if self._workspace.trainer.is_current:
             return self._workspace.figure
-        dialogs.show_message(
-            self._window, "The answer is not up to date yet. Try again once it is solved."
-        )
+        dialogs.show_message(self._window, dialogs.NOT_CURRENT)
         return None
 
     def _ask_for_target(

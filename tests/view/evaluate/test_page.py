@@ -46,7 +46,7 @@ def notice(page, words):
         if words in page.decisions.notice.text:
             return page.decisions
         page.decisions.next.click()
-    return next(line for line in page.notes.lines if words in line.notice.text)
+    return next(line for line in page.notes.list.lines if words in line.notice.text)
 
 
 def test_the_side_panel_shows_the_held_out_score_automatically_and_never_a_stale_one(user):

@@ -10,6 +10,7 @@ from svmdesk.data.lesson import CONTROLS, SAMPLE_CONTROLS
 from svmdesk.data.view_state import TRIALS
 from svmdesk.phrasing.trials import TRAINING_ROWS, TRIAL_TITLES
 from svmdesk.view.picture.canvas.sample_controls import SampleControls
+from svmdesk.view.presenting.controls import KNOB_SIZE, SLIDER_WIDTH
 from svmdesk.view.widgets.plain import FAINT, fill_layout, label, row
 from svmdesk.view.widgets.segmented_control import SegmentedControl
 from svmdesk.view.widgets.surfaces import GAP, MARGIN, Link
@@ -23,8 +24,6 @@ _HINTS = (
     "One fold of the cross-validation at a time: its model, and the rows that it holds out",
 )
 _STALE_AFTER_MS = 300
-_SLIDER_WIDTH = 360  # pixels, before the zoom
-_KNOB_SIZE = 1.35  # in full screen, times the zoom
 
 
 class TrialBar(QWidget):
@@ -129,8 +128,8 @@ class TrialBar(QWidget):
         self.readout.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # the plot stays still
         self.fold.setMinimumWidth(self.fontMetrics().horizontalAdvance("00000"))
         for slider in self.samples.sliders:
-            slider.slider.set_zoom(style.zoom * (_KNOB_SIZE if is_presenting else 1))
+            slider.slider.set_zoom(style.zoom * (KNOB_SIZE if is_presenting else 1))
             slider.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("00.000"))
-            slider.setMaximumWidth(round(_SLIDER_WIDTH * style.zoom))
+            slider.setMaximumWidth(round(SLIDER_WIDTH * style.zoom))
         for button in self.kinds.buttons:
             button.setFont(font)  # their style sheet stops them from inheriting the font

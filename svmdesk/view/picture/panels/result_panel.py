@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout
 
 from svmdesk.analysis.analysis import Analysis
+from svmdesk.data.wording import capitalised
 from svmdesk.model.errors import NotCertified
 from svmdesk.model.learning.linear_machine import LinearMachine
 from svmdesk.phrasing.answer import rule_of
@@ -116,7 +117,7 @@ def _why_no_model(analysis: Analysis) -> tuple[str, str]:
     """A headline and the reason."""
     if analysis.overlap is not None:
         reason = overlap_reason(analysis.points, analysis.overlap, analysis.document.settings)
-        return "No hard margin exists", reason[0].upper() + reason[1:]
+        return "No hard margin exists", capitalised(reason)
     if isinstance(analysis.outcome, NotCertified):
         return "No proved answer", unproved_note(analysis.document).text
     return "No answer yet", str(analysis.outcome or "")
