@@ -174,7 +174,8 @@ def _answer(case: Case) -> tuple[str, str]:
     positive = event or f"“{names[1]}”"
     detail = f"The probability of {positive} is {chance(found[1])}."
     curve = model.calibration[0]
-    if curve.slope and abs((cut := curve.probability(rule.threshold)) - 0.5) > _NEARLY_EVEN:
+    cut, seems_wrong = curve.probability(rule.threshold), found.argmax() != case.predicted
+    if curve.slope and (seems_wrong or abs(cut - 0.5) > _NEARLY_EVEN):
         detail += f" The model predicts {positive} from {chance(cut)} upward."
     return headline, detail
 

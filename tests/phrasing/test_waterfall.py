@@ -1,5 +1,7 @@
 """The steps of a waterfall, the list of predictions and the typed row, for every task."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from analyses import analysis_of
@@ -11,6 +13,7 @@ from svmdesk.analysis.new_rows import Fields, single_row, with_cells
 from svmdesk.analysis.prediction import predict
 from svmdesk.data.plan.request import Request
 from svmdesk.formats.tables.registry import read_text
+from svmdesk.model.evaluation.calibration import Calibration
 from svmdesk.phrasing.listing import Query, WordedListing
 from svmdesk.phrasing.waterfall import answer, waterfall_of
 from svmdesk.runtime.progress import no_progress
@@ -100,3 +103,17 @@ def test_a_filled_gap_is_not_run_into_the_probabilities_of_several_classes():
     )
     case = Case.of(predict(model, read_text("a,b\n1.2,\n", "new", verbatim=True)), 0)
     assert answer(case)[1].endswith("%. 1 gap was filled.")
+
+
+def test_a_class_that_its_probability_speaks_against_comes_with_the_cut_off():
+    """The score is x1/2 + x2/2 − 2, and the probability 1/(1 + exp(0.3 − score))."""
+    trained = analysis_of("x1,x2,y\n3,3,yes\n4,3,yes\n1,1,no\n", hard=True).trained
+    model = replace(trained, calibration=(Calibration(1.0, -0.3),))
+    prediction = predict(model, read_text("x1,x2\n2.1,2.1\n3,3\n", "new", verbatim=True))
+    assert [answer(Case.of(prediction, row)) for row in range(2)] == [
+        (
+            "y: yes",
+            "The probability of “yes” is 45.0%. The model predicts “yes” from 42.6% upward.",
+        ),
+        ("y: yes", "The probability of “yes” is 66.8%."),
+    ]
